@@ -1,0 +1,53 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { globbySync } from 'globby';
+
+const root = join(import.meta.dirname, '..');
+const common = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  logLevel: 'warning',
+  loader: { '.py': 'text', '.ttf': 'dataurl' },
+};
+const forNode = { ...common, platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] };
+const present = (file) => existsSync(join(root, file));
+
+/** Each NAME.entry.ts is a program of its own, dist/NAME.mjs. They share chunks, which load on first use. */
+function buildPrograms() {
+  const files = globbySync('{cli,client,core,server}/**/*.entry.ts', { cwd: root });
+  return build({
+    ...forNode,
+    entryPoints: Object.fromEntries(files.map((file) => [basename(file, '.entry.ts'), file])),
+    format: 'esm',
+    splitting: true,
+    outExtension: { '.js': '.mjs' },
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  });
+}
+
+function buildExtension() {
+  return build({
+    ...forNode,
+    entryPoints: { extension: 'client/extension.ts' },
+    format: 'cjs',
+    external: ['vscode'],
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+}
+
+function buildPanel() {
+  return build({ ...common, entryPoints: { panel: 'webview/main.tsx' }, format: 'iife', target: 'es2022' });
+}
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await Promise.all([
+  buildPrograms(),
+  present('client/extension.ts') && buildExtension(),
+  present('webview/main.tsx') && buildPanel(),
+]);
