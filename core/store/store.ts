@@ -1,0 +1,148 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { UserError } from '../util/errors';
+import { FILES, isRunId, newRunId, STORE_FOLDER } from './layout';
+import { isBeingWritten, lock } from './lock';
+import { readBody, readHeader, readRun, readRunInfo } from './reader';
+import {
+  STORE_VERSION,
+  type Attempt,
+  type Body,
+  type Planned,
+  type Run,
+  type RunHeader,
+  type RunInfo,
+} from './records';
+import { cannotStore, keyFirst, RunWriter } from './writer';
+
+export type NewRun = Omit<RunHeader, 'version' | 'id' | 'created_at'>;
+
+/** The runs of one project. A run is named by its id, by `latest`, or by the path of its folder. */
+export class Store {
+  readonly runsFolder: string;
+  readonly cacheFolder: string;
+
+  constructor(readonly root: string) {
+    this.runsFolder = join(root, STORE_FOLDER, 'runs');
+    this.cacheFolder = join(root, STORE_FOLDER, 'cache');
+  }
+
+  /** Newest first. */
+  runIds(): string[] {
+    return existsSync(this.runsFolder) ? readdirSync(this.runsFolder).filter(isRunId).sort().reverse() : [];
+  }
+
+  /** The folder of the run with this id. Anything but an id is refused, so it is safe for ids from a page. */
+  folderOf(id: string): string {
+    const folder = join(this.runsFolder, id);
+    if (!isRunId(id) || !existsSync(folder)) {
+      throw new UserError(`There is no run "${id}" in ${this.runsFolder}. "casetrace runs" lists them.`);
+    }
+    return folder;
+  }
+
+  resolve(name: string): string {
+    if (name === 'latest') {
+      const [latest] = this.runIds();
+      if (!latest) throw new UserError(`There are no runs in ${this.root} yet. Start one with "casetrace run".`);
+      return this.folderOf(latest);
+    }
+    if (existsSync(join(name, FILES.header))) return resolve(name);
+    if (!isRunId(name) && existsSync(name)) throw new UserError(`${name} is not a run: it has no ${FILES.header}.`);
+    return this.folderOf(name);
+  }
+
+  header(name: string): RunHeader {
+    return readHeader(this.resolve(name));
+  }
+
+  info(name: string): RunInfo {
+    return readRunInfo(this.resolve(name));
+  }
+
+  read(name: string): Run {
+    return readRun(this.resolve(name));
+  }
+
+  body(run: { folder: string }, attempt: Attempt): Body {
+    return readBody(run.folder, attempt);
+  }
+
+  create(fields: NewRun, plan: readonly Planned[] = []): RunWriter {
+    const now = new Date();
+    const header: RunHeader = { version: STORE_VERSION, id: newRunId(now), created_at: now.toISOString(), ...fields };
+    const folder = this.publish(header.id, (draft) => {
+      writeFileSync(join(draft, FILES.header), `${JSON.stringify(header, null, 2)}\n`);
+      writeFileSync(join(draft, FILES.plan), plan.map((planned) => `${JSON.stringify(keyFirst(planned))}\n`).join(''));
+      writeFileSync(join(draft, FILES.attempts), '');
+      writeFileSync(join(draft, FILES.bodies), '');
+      lock(draft);
+    });
+    return new RunWriter(folder, header);
+  }
+
+  /** Takes a stored run over, to add to it. It is read under the lock, so that no attempt can be added unseen. */
+  reopen(name: string): { run: Run; writer: RunWriter } {
+    const folder = this.resolve(name);
+    lock(folder);
+    const run = readRun(folder);
+    rmSync(join(folder, FILES.end), { force: true });
+    return { run, writer: new RunWriter(folder, run.header) };
+  }
+
+  /** Copies in a run's folder from elsewhere, such as a CI artifact, and gives its id. */
+  adopt(source: string): string {
+    const { id } = readHeader(this.resolve(source));
+    if (!isRunId(id)) throw new UserError(`${source} has no valid run id.`);
+    if (existsSync(join(this.runsFolder, id))) return id;
+    this.publish(id, (draft) => {
+      for (const name of Object.values(FILES)) {
+        if (existsSync(join(source, name))) copyFileSync(join(source, name), join(draft, name));
+      }
+    });
+    return id;
+  }
+
+  delete(id: string): void {
+    const folder = this.folderOf(id);
+    if (isBeingWritten(folder)) throw new UserError(`Run ${id} is still under way. Cancel it first.`);
+    rmSync(folder, { recursive: true, force: true });
+  }
+
+  /** The runs that `prune` would delete. */
+  prunable(keep: number): string[] {
+    return this.runIds()
+      .slice(keep)
+      .filter((id) => !isBeingWritten(this.folderOf(id)));
+  }
+
+  /** Deletes all but the newest runs and those under way, and gives the deleted ids. */
+  prune(keep: number): string[] {
+    const ids = this.prunable(keep);
+    for (const id of ids) this.delete(id);
+    return ids;
+  }
+
+  /** Makes the store's folder, which keeps itself out of git. */
+  ensure(): void {
+    mkdirSync(this.runsFolder, { recursive: true });
+    const ignore = join(this.root, STORE_FOLDER, '.gitignore');
+    if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
+  }
+
+  /** A run appears whole or not at all: one with half its plan would pass for a smaller run. */
+  private publish(id: string, fill: (draft: string) => void): string {
+    const draft = join(this.runsFolder, `.${id}`);
+    const folder = join(this.runsFolder, id);
+    try {
+      this.ensure();
+      mkdirSync(draft, { recursive: true });
+      fill(draft);
+      renameSync(draft, folder);
+      return folder;
+    } catch (error) {
+      if (existsSync(draft)) rmSync(draft, { recursive: true, force: true });
+      throw cannotStore(this.runsFolder, error);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { writeWhole } from '../system/files';
+import type { ResultKey } from '../trace/result-key';
+import type { Summary } from '../trace/status';
+import { codeOf, messageOf, UserError } from '../util/errors';
+import { FILES } from './layout';
+import { unlock } from './lock';
+import { LogFile } from './log-file';
+import type { Attempt, Body, Planned, RunEnd, RunHeader } from './records';
+
+/** An attempt before it is stored. */
+export interface AttemptRecord {
+  summary: Omit<Attempt, 'body'>;
+  body: Body;
+}
+
+/** Lines start with the suite and the case, so that History can find a case's lines without parsing the others. */
+export function keyFirst<Line extends ResultKey>(line: Line): Line {
+  return { ...{ suite: line.suite, case: line.case }, ...line };
+}
+
+export function cannotStore(folder: string, error: unknown): UserError {
+  const cause = codeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error);
+  return new UserError(`Cannot write to ${folder}: ${cause}.`);
+}
+
+/** Appends to a run whose lock this process holds. */
+export class RunWriter {
+  private readonly logs: Record<'plan' | 'attempts' | 'bodies', LogFile>;
+
+  constructor(
+    readonly folder: string,
+    readonly header: RunHeader,
+  ) {
+    const open = (name: string) => new LogFile(join(folder, name));
+    this.logs = { plan: open(FILES.plan), attempts: open(FILES.attempts), bodies: open(FILES.bodies) };
+  }
+
+  /** Adds results to the plan, for a run that learns of them as it goes. */
+  plan(results: readonly Planned[]): void {
+    this.guarded(() => results.forEach((planned) => this.logs.plan.append(keyFirst(planned))));
+  }
+
+  /** The body goes first, so that no summary ever points at nothing. */
+  append({ summary, body }: AttemptRecord): Attempt {
+    return this.guarded(() => {
+      const attempt = keyFirst({ ...summary, body: this.logs.bodies.append(body) });
+      this.logs.attempts.append(attempt);
+      return attempt;
+    });
+  }
+
+  end(outcome: RunEnd['outcome'], summary: Summary): void {
+    this.guarded(() => {
+      try {
+        for (const log of Object.values(this.logs)) log.close();
+        const end: RunEnd = { ended_at: new Date().toISOString(), outcome, summary };
+        writeWhole(join(this.folder, FILES.end), `${JSON.stringify(end, null, 2)}\n`);
+      } finally {
+        unlock(this.folder);
+      }
+    });
+  }
+
+  private guarded<Value>(write: () => Value): Value {
+    try {
+      return write();
+    } catch (error) {
+      throw cannotStore(this.folder, error);
+    }
+  }
+}
