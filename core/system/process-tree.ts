@@ -53,7 +53,10 @@ function signalGroups(leaders: number[], signal: NodeJS.Signals): void {
 function listProcesses(): { pid: number; parent: number }[] {
   if (process.platform !== 'linux') {
     const listing = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
-    return [...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+    return [...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+    }));
   }
   // Containers often have no ps.
   return readdirSync('/proc')

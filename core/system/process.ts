@@ -54,5 +54,10 @@ export async function runCommand(argv: readonly string[], options: CommandOption
   const stdout = new TextDecoder().decode(Buffer.concat(chunks));
   if ('code' in ending && ending.code === 0) return { stdout, log, elapsedMs };
   // Some programs say why they failed on stdout.
-  return { stdout, log, fault: withEndOfLog(describeEnding(subject, program, ending), log.trim() || stdout), elapsedMs };
+  return {
+    stdout,
+    log,
+    fault: withEndOfLog(describeEnding(subject, program, ending), log.trim() || stdout),
+    elapsedMs,
+  };
 }

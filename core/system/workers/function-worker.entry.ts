@@ -1,0 +1,114 @@
+import * as nodeModule from 'node:module';
+import { Socket } from 'node:net';
+import { basename } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
+import { CHANNEL, FLUSH_SPANS } from './protocol';
+
+type UserFunction = (...args: unknown[]) => unknown;
+interface TracerProvider {
+  getDelegate?(): TracerProvider;
+  forceFlush?(): Promise<void>;
+}
+
+const [file = '', name = 'default'] = process.argv.splice(2);
+delete process.env.ELECTRON_RUN_AS_NODE;
+
+/** Newer versions of Node run hooks in this thread, and warn about the older way. */
+async function enableTypeScript(): Promise<void> {
+  const hooks = new URL('typescript-hooks.mjs', import.meta.url);
+  const { registerHooks } = nodeModule as { registerHooks?: (hooks: unknown) => void };
+  if (registerHooks) registerHooks(await import(hooks.href));
+  else nodeModule.register(hooks);
+}
+
+async function load(): Promise<UserFunction> {
+  if (/\.[cm]?tsx?$/.test(file)) await enableTypeScript();
+  const loaded = (await import(pathToFileURL(file).href)) as Record<string, unknown>;
+  // A CommonJS module's exports hang from its default one.
+  const exports = new Map(Object.entries({ ...loaded, ...(loaded.default as object) }));
+  const found = [loaded[name], exports.get(name)].find((value) => typeof value === 'function');
+  if (found) return found as UserFunction;
+  const functions = [...exports].filter(([, value]) => typeof value === 'function').map(([key]) => key);
+  const wanted = name === 'default' ? 'no default function' : `no function "${name}"`;
+  throw new Error(
+    `${basename(file)} exports ${wanted}.${functions.length > 0 ? ` Set export to one of: ${functions.join(', ')}.` : ''}`,
+  );
+}
+
+/** What was thrown, with the frames that are the user's. */
+function describe(error: unknown): string {
+  const ours = new URL('.', import.meta.url).href;
+  return (typeof error === 'string' ? error : inspect(error, { depth: 2 }))
+    .split('\n')
+    .filter((line) => !/^\s+at /.test(line) || !(line.includes(ours) || line.includes('node:')) || line.endsWith('{'))
+    .join('\n');
+}
+
+/** The agent's own OpenTelemetry SDK, where it has registered one, is asked to send what it holds. */
+async function flushSpans(): Promise<void> {
+  const api = Reflect.get(globalThis, Symbol.for('opentelemetry.js.api.1')) as { trace?: TracerProvider } | undefined;
+  // Instrumentation often ends its last spans just after the function has returned.
+  await new Promise(setImmediate);
+  await api?.trace?.getDelegate?.().forceFlush?.()?.catch(console.error);
+}
+
+/** JSON would turn these into `{}` or drop them, and a check would then grade something that was never said. */
+function refuseOpaque(value: unknown): void {
+  const streams =
+    typeof value === 'object' && value !== null && (Symbol.asyncIterator in value || value instanceof Response);
+  if (streams) throw new Error('it is a stream. Read it to its end and return the text');
+  if (
+    value instanceof Error ||
+    value instanceof Map ||
+    value instanceof Set ||
+    value instanceof Promise ||
+    typeof value === 'function'
+  ) {
+    throw new Error(`it holds ${inspect(value, { depth: -1 }).split('\n')[0]}`);
+  }
+}
+
+async function call(userFunction: UserFunction, line: string): Promise<string> {
+  const args = JSON.parse(line) as unknown[];
+  const start = performance.now();
+  let value: unknown;
+  try {
+    value = await userFunction(...args);
+  } catch (error) {
+    return JSON.stringify({ fault: `threw ${describe(error)}`, ms: performance.now() - start });
+  }
+  const ms = performance.now() - start;
+  try {
+    refuseOpaque(value);
+    refuseOpaque((value as { output?: unknown } | null | undefined)?.output);
+    return JSON.stringify({ value, ms });
+  } catch (error) {
+    return JSON.stringify({ fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms });
+  }
+}
+
+const channel = new Socket({ fd: CHANNEL });
+// The user's code may hold timers or sockets that would keep the process alive.
+channel.on('close', () => process.exit()).on('error', () => process.exit());
+
+/** What was printed goes first, so that it is filed with this call. */
+async function send(line: string): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));
+  }
+  channel.write(`${line}\n`);
+}
+
+const userFunction = await load().catch((error: unknown) =>
+  send(JSON.stringify({ fault: `could not be loaded: ${describe(error)}` })),
+);
+if (userFunction) {
+  await send('{}');
+  for await (const line of createInterface({ input: channel })) {
+    const reply = await call(userFunction, line);
+    if (process.env[FLUSH_SPANS]) await flushSpans();
+    await send(reply);
+  }
+}

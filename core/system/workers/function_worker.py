@@ -1,0 +1,122 @@
+"""Calls a user's function for each line of input. protocol.ts describes the lines."""
+
+import sys
+
+# A file of the user's that is named like a standard module must not shadow the imports below.
+user_path = sys.path[:]
+sys.path[:] = [folder for folder in sys.path if folder]
+
+import importlib
+import importlib.util
+import json
+import os
+import time
+import traceback
+
+sys.path[:] = user_path
+
+# The channel moves off the standard streams, so that not even a C library or a child process can write into it.
+requests = os.fdopen(os.dup(0), "rb")
+replies = os.fdopen(os.dup(1), "wb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+
+loop = None
+
+
+def load(file, name):
+    folder, base = os.path.split(file)
+    parts = [os.path.splitext(base)[0]]
+    while os.path.exists(os.path.join(folder, "__init__.py")) and folder != os.path.dirname(folder):
+        folder, package = os.path.split(folder)
+        parts.insert(0, package)
+    sys.path.insert(0, folder)
+    if len(parts) > 1:
+        module = importlib.import_module(".".join(parts))
+    else:
+        spec = importlib.util.spec_from_file_location(parts[0], file)
+        module = importlib.util.module_from_spec(spec)
+        sys.modules.setdefault(parts[0], module)
+        spec.loader.exec_module(module)
+    function = getattr(module, name, None)
+    if callable(function):
+        return function
+    known = [key for key, value in vars(module).items() if callable(value) and getattr(value, "__module__", "") == module.__name__]
+    raise LookupError('%s has no function "%s". It defines: %s.' % (base, name, ", ".join(known) or "none"))
+
+
+def describe(error):
+    """The exception first, then the frames that are the user's."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
+    lines = traceback.format_exception_only(type(error), error)
+    return "".join(lines[-1:] + lines[:-1] + traceback.format_list(frames[-8:])).rstrip()
+
+
+def settle(value):
+    """One event loop serves every call, since async clients are bound to the loop that first used them."""
+    global loop
+    if not hasattr(value, "__await__"):
+        return value
+    if loop is None:
+        import asyncio
+
+        loop = asyncio.new_event_loop()
+        asyncio.set_event_loop(loop)
+    return loop.run_until_complete(value)
+
+
+def to_json(value):
+    """SDK messages are pydantic models, and results are often dataclasses or hold dates."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json")
+    if hasattr(value, "__dataclass_fields__"):
+        return {field: getattr(value, field) for field in value.__dataclass_fields__}
+    for method in ("isoformat", "tolist"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    raise TypeError("it holds a %s" % type(value).__name__)
+
+
+def flush_spans():
+    trace = sys.modules.get("opentelemetry.trace")
+    if trace and hasattr(trace.get_tracer_provider(), "force_flush"):
+        trace.get_tracer_provider().force_flush()
+
+
+def call(function, args):
+    start = time.perf_counter()
+    try:
+        reply = {"value": settle(function(*args))}
+    except Exception as error:
+        reply = {"fault": "raised " + describe(error)}
+    reply["ms"] = (time.perf_counter() - start) * 1000
+    if os.environ.get("CASETRACE_FLUSH_SPANS"):
+        flush_spans()
+    return reply
+
+
+def send(reply):
+    try:
+        line = json.dumps(reply, default=to_json, allow_nan=False)
+    except Exception as error:
+        line = json.dumps({"fault": "returned a value that is not JSON: %s." % error, "ms": reply["ms"]})
+    sys.stdout.flush()
+    sys.stderr.flush()
+    replies.write(line.encode() + b"\n")
+    replies.flush()
+
+
+def main():
+    file, name = sys.argv[1:]
+    sys.argv[:] = [file]
+    try:
+        function = load(file, name)
+    except Exception as error:
+        send({"fault": "could not be loaded: " + describe(error)})
+        return
+    send({})
+    for line in requests:
+        send(call(function, json.loads(line)))
+
+
+main()

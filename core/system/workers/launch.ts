@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { bundlePath, findProjectRoot } from '../files';
+import { forUserProgram, type Environment, type Place } from '../process-tree';
+
+export interface UserFunction extends Place {
+  /** `javascript` covers TypeScript. */
+  language: 'javascript' | 'python';
+  /** An absolute path. */
+  file: string;
+  /** The function's name. For JavaScript, `default` is the default export. */
+  name: string;
+  /** The Python or Node to run it with, in place of the one that would be found. */
+  interpreter?: string;
+}
+
+const WINDOWS = process.platform === 'win32';
+
+/** The nearest virtual environment within the project, else the active one, else the Python on the PATH. */
+function findPython({ file, env }: UserFunction): string {
+  const environments: (string | undefined)[] = [];
+  const root = findProjectRoot(dirname(file));
+  for (let folder = dirname(file); ; folder = dirname(folder)) {
+    environments.push(join(folder, '.venv'), join(folder, 'venv'));
+    if (folder === root || folder === dirname(folder)) break;
+  }
+  const pythons = [...environments, env.VIRTUAL_ENV].flatMap((folder) =>
+    folder ? resolve(folder, WINDOWS ? 'Scripts/python.exe' : 'bin/python') : [],
+  );
+  return pythons.find(existsSync) ?? (WINDOWS ? 'python' : 'python3');
+}
+
+/** The command line and the environment of a worker for this function. */
+export async function launchOf(userFunction: UserFunction): Promise<{ argv: string[]; env: Environment }> {
+  const { language, file, name, interpreter } = userFunction;
+  const env = forUserProgram(userFunction.env);
+  if (language === 'python') {
+    const { default: source } = await import('./function_worker.py');
+    return {
+      argv: [interpreter ?? findPython(userFunction), '-u', '-c', source, file, name],
+      env: { PYTHONIOENCODING: 'utf-8:backslashreplace', ...env },
+    };
+  }
+  return {
+    argv: [interpreter ?? process.execPath, bundlePath('function-worker.mjs'), file, name],
+    env: process.versions.electron && !interpreter ? { ...env, ELECTRON_RUN_AS_NODE: '1' } : env,
+  };
+}

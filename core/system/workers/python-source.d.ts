@@ -1,0 +1,5 @@
+/** The build embeds a Python file as its text. */
+declare module '*.py' {
+  const source: string;
+  export default source;
+}
