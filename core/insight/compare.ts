@@ -1,0 +1,213 @@
+import type { Result, RunHeader } from '../store/records';
+import type { ResultKey } from '../trace/result-key';
+import { tally, type Summary } from '../trace/status';
+import type { Status } from '../trace/verdict';
+import { groupBy, sum } from '../util/collections';
+import { formatCount, oneLine, plural } from '../util/format';
+import { measurer, type FigureKey } from './figures';
+import { pairUp, type Pair, type Side } from './pairing';
+import { caseKeyOf, isDecided } from './scorecard';
+import { mcnemar } from './statistics';
+import { pointOf, type RunPoint } from './trend';
+import { caveatsOf, reasonOf, titleOf } from './wording';
+
+export const SIGNIFICANCE = 0.05;
+
+/** In the order that they are shown. Only the first two enter the test. */
+export const CHANGE_KINDS = {
+  regressed: { label: 'Regressed', meaning: 'Passed before, and fails now' },
+  fixed: { label: 'Fixed', meaning: 'Failed before, and passes now' },
+  undecided: { label: 'Undecided', meaning: 'Changed to or from an error or ungraded, so left out of the test' },
+  edited: { label: 'Edited', meaning: 'Its inputs or grading changed, so left out of the test' },
+  added: { label: 'Added', meaning: 'Only on the new side' },
+  removed: { label: 'Removed', meaning: 'Only on the base side' },
+};
+export type ChangeKind = keyof typeof CHANGE_KINDS;
+export const CHANGE_KIND_KEYS = Object.keys(CHANGE_KINDS) as ChangeKind[];
+
+export interface Outcome extends ResultKey {
+  status: Status;
+}
+
+/** Its key is that of the newest side that has it. */
+export interface Change extends ResultKey {
+  kind: ChangeKind;
+  before?: Outcome;
+  after?: Outcome;
+  traits: string[];
+  /** Why it does not pass, or else why it did not. */
+  reason: string;
+}
+
+export interface ComparedSide extends RunPoint {
+  config?: string;
+  title: string;
+  /** Of the compared results alone, so that the two sides cover the same cases. */
+  summary: Summary;
+}
+
+export interface TraitChange {
+  trait: string;
+  before: Summary;
+  after: Summary;
+}
+
+export interface FigureChange {
+  key: FigureKey;
+  before: number | null;
+  after: number | null;
+}
+
+export interface Comparison {
+  base: ComparedSide;
+  next: ComparedSide;
+  /** Results that both sides have, edited ones included. */
+  paired: number;
+  changes: Change[];
+  p_value: number;
+  /** `unclear` where chance could explain the difference. */
+  direction: 'better' | 'worse' | 'unclear';
+  conclusion: string;
+  caveats: string[];
+  /** The largest fall first. */
+  traits: TraitChange[];
+  figures: FigureChange[];
+}
+
+const COMPARED_FIGURES: FigureKey[] = [
+  'latency_median_ms',
+  'latency_p95_ms',
+  'cost_per_task_usd',
+  'tokens_per_task',
+  'steps_per_task',
+  'tool_calls_per_task',
+];
+
+export function compareRuns(base: Side, next: Side): Comparison {
+  const { pairs, added, removed } = pairUp(base, next);
+  const compared = pairs.filter((pair) => !isEdited(pair));
+  const changes = [
+    ...pairs.flatMap((pair) => {
+      const kind = kindOf(pair);
+      return kind ? changeOf(kind, pair.after, pair) : [];
+    }),
+    ...added.map((after) => changeOf('added', after, { after })),
+    ...removed.map((before) => changeOf('removed', before, { before })),
+  ].sort((a, b) => CHANGE_KIND_KEYS.indexOf(a.kind) - CHANGE_KIND_KEYS.indexOf(b.kind));
+  return {
+    base: sideOf(
+      base,
+      compared.map(({ before }) => before),
+    ),
+    next: sideOf(
+      next,
+      compared.map(({ after }) => after),
+    ),
+    paired: pairs.length,
+    changes,
+    ...test(compared, changes),
+    caveats: [
+      ...judgeChanges(base.run.header, next.run.header, pairs),
+      ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
+      ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
+    ],
+    traits: traitChanges(compared),
+    figures: COMPARED_FIGURES.map((key) => figureChange(key, base.run.header, next.run.header, compared)),
+  };
+}
+
+function isEdited({ before, after }: Pair): boolean {
+  return (
+    before.inputs_fingerprint !== after.inputs_fingerprint || before.grading_fingerprint !== after.grading_fingerprint
+  );
+}
+
+function kindOf(pair: Pair): ChangeKind | undefined {
+  const { before, after } = pair;
+  if (isEdited(pair)) return 'edited';
+  if (before.status === after.status) return undefined;
+  if (!isDecided(before) || !isDecided(after)) return 'undecided';
+  return after.status === 'pass' ? 'fixed' : 'regressed';
+}
+
+function changeOf(kind: ChangeKind, newest: Result, { before, after }: Partial<Pair>): Change {
+  const keyFields = ({ suite, case: id, config }: Result) => ({ suite, case: id, config });
+  const outcome = (result?: Result) => result && { ...keyFields(result), status: result.status };
+  return {
+    ...keyFields(newest),
+    kind,
+    before: outcome(before),
+    after: outcome(after),
+    traits: newest.traits,
+    reason: oneLine(reasonOf(newest) || reasonOf(before ?? newest), 240),
+  };
+}
+
+function sideOf({ run, config }: Side, compared: Result[]): ComparedSide {
+  return { ...pointOf(run), config, title: titleOf(run.header), summary: tally(compared) };
+}
+
+export function formatPValue(p: number): string {
+  if (p < 0.001) return 'p < 0.001';
+  // Two digits must not carry a value across the line that the conclusion is drawn at.
+  return `p = ${Number(p.toPrecision(Math.abs(p - SIGNIFICANCE) < 0.001 ? 4 : 2))}`;
+}
+
+/** A case that moves in several matrix entries is one piece of evidence, so it counts once, by its net direction. */
+function test(compared: Pair[], changes: Change[]): Pick<Comparison, 'p_value' | 'direction' | 'conclusion'> {
+  const flips = changes.filter(({ kind }) => kind === 'fixed' || kind === 'regressed');
+  const nets = [...groupBy(flips, caseKeyOf).values()].map((own) =>
+    sum(own.map(({ kind }) => (kind === 'fixed' ? 1 : -1))),
+  );
+  const [up, down] = [nets.filter((net) => net > 0).length, nets.filter((net) => net < 0).length];
+  const p_value = mcnemar(up, down);
+  const direction = p_value >= SIGNIFICANCE ? 'unclear' : up > down ? 'better' : 'worse';
+
+  const tested = compared.filter(({ before, after }) => isDecided(before) && isDecided(after)).length;
+  const fixed = flips.filter(({ kind }) => kind === 'fixed').length;
+  const counts = `${formatCount(flips.length - fixed)} regressed and ${formatCount(fixed)} fixed, of ${formatCount(tested)}.`;
+  const p = formatPValue(p_value) + (nets.length < flips.length ? ', counting each case once' : '');
+  let conclusion = `${counts} That could be noise (${p}).`;
+  if (direction !== 'unclear')
+    conclusion = `${counts} The new side is ${direction}, and that is unlikely to be noise (${p}).`;
+  if (flips.length === 0) conclusion = `Nothing regressed and nothing was fixed, of ${plural(tested, 'result')}.`;
+  if (tested === 0) conclusion = 'There is nothing to test: no unedited case passed or failed on both sides.';
+  return { p_value, direction, conclusion };
+}
+
+function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[]): string[] {
+  const suitePairs = new Map(pairs.map(({ before, after }) => [after.suite, before.suite]));
+  return next.suites.flatMap((after) => {
+    const before = base.suites.find(({ file }) => file === suitePairs.get(after.file));
+    if (!before || before.judge_fingerprint === after.judge_fingerprint) return [];
+    const models = [before, after].map(({ judge_model }) => judge_model ?? 'none');
+    const how = models[0] === models[1] ? 'its settings differ' : models.join(' became ');
+    return `The judge of ${after.name} changed (${how}), so a difference may be the judge's and not the agent's.`;
+  });
+}
+
+function traitChanges(compared: Pair[]): TraitChange[] {
+  const tagged = compared.flatMap((pair) => [...new Set(pair.after.traits)].map((trait) => ({ trait, ...pair })));
+  const gain = ({ before, after }: TraitChange) => (after.pass - before.pass) / after.total;
+  return [...groupBy(tagged, ({ trait }) => trait)]
+    .map(([trait, own]) => ({
+      trait,
+      before: tally(own.map(({ before }) => before)),
+      after: tally(own.map(({ after }) => after)),
+    }))
+    .sort((a, b) => gain(a) - gain(b));
+}
+
+/** Over the results where both sides know it, or else each side's own. */
+function figureChange(key: FigureKey, base: RunHeader, next: RunHeader, compared: Pair[]): FigureChange {
+  const [measureBefore, measureAfter] = [measurer(key, base), measurer(key, next)];
+  const known = compared.filter(
+    ({ before, after }) => measureBefore([before]).attempts && measureAfter([after]).attempts,
+  );
+  const pairs = known.length > 0 ? known : compared;
+  return {
+    key,
+    before: measureBefore(pairs.map(({ before }) => before)).value,
+    after: measureAfter(pairs.map(({ after }) => after)).value,
+  };
+}

@@ -1,0 +1,40 @@
+import type { Run } from '../store/records';
+import { tally, type Summary } from '../trace/status';
+import { countCases } from './scorecard';
+import { DIMENSIONS, groupByEach } from './slices';
+
+export interface CoverageCell {
+  /** Null for the cases that have none. */
+  distractor: string | null;
+  cases: number;
+  summary: Summary;
+}
+
+/** Traits against distractors. It lists the declared ones too, since the gaps are the point. */
+export interface Coverage {
+  distractors: string[];
+  /** A row has cells only where it has cases. */
+  rows: { trait: string; cells: CoverageCell[] }[];
+}
+
+/** Null where no case names a trait. */
+export function coverageOf({ header, results }: Run): Coverage | null {
+  const byTrait = groupByEach(results, DIMENSIONS.trait);
+  if (byTrait.size === 0) return null;
+  const namesOf = (kind: 'traits' | 'distractors') => [
+    ...new Set([
+      ...results.flatMap((result) => result[kind]),
+      ...header.suites.flatMap((suite) => Object.keys(suite[kind])),
+    ]),
+  ];
+  const rows = namesOf('traits').map((trait) => {
+    const members = byTrait.get(trait) ?? [];
+    const plain = members.filter(({ distractors }) => distractors.length === 0);
+    const groups = [[null, plain] as const, ...groupByEach(members, DIMENSIONS.distractor)];
+    const cells = groups
+      .filter(([, own]) => own.length > 0)
+      .map(([distractor, own]) => ({ distractor, cases: countCases(own), summary: tally(own) }));
+    return { trait, cells };
+  });
+  return { distractors: namesOf('distractors'), rows };
+}

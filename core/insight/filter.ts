@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import type { Result, Run } from '../store/records';
+import { statusSchema, type Status } from '../trace/verdict';
+import { FIGURE_KEYS, FIGURES, measurer, type FigureKey } from './figures';
+import { DIMENSION_KEYS, DIMENSIONS, statusBy } from './slices';
+
+/** Null picks the results that have none. */
+const name = z.string().nullable().optional();
+
+/** Names the results behind a figure. A result has to meet every field that is set. */
+export const filterSchema = z.object({
+  /** With `evaluator`, that evaluator's status. */
+  status: statusSchema.optional(),
+  config: name,
+  trait: name,
+  distractor: name,
+  evaluator: z.string().optional(),
+  source: name,
+  tag: name,
+  suite: z.string().optional(),
+  figure: z.enum(FIGURE_KEYS).optional(),
+  flaky: z.literal(true).optional(),
+  /** Those with an attempt that did not pass, which are what lowers pass^k. */
+  unreliable: z.literal(true).optional(),
+  /** Words that must all occur in the id, the question, an answer or a reason. */
+  search: z.string().optional(),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
+export interface Match {
+  result: Result;
+  /** The result's status, or that of the filter's evaluator. */
+  status: Status;
+  /** The result's own value of the filter's figure. */
+  value?: number;
+}
+
+const URGENCY: Record<Status, number> = { fail: 0, error: 1, ungraded: 2, pass: 3 };
+
+export function statusUnder({ evaluator }: Filter, result: Result): Status {
+  return evaluator === undefined ? result.status : statusBy(evaluator, result);
+}
+
+/** Worst first: by the figure where there is one, otherwise by status. Ties keep the run's order. */
+export function resultsBehind(run: Run, filter: Filter): Match[] {
+  const matches = run.results
+    .filter(predicateOf(filter))
+    .map((result) => ({ result, status: statusUnder(filter, result) }))
+    .filter(({ status }) => filter.status === undefined || status === filter.status);
+  if (filter.figure) return rankBy(filter.figure, run, matches);
+  return matches.sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
+}
+
+function rankBy(key: FigureKey, { header }: Run, matches: Match[]): Match[] {
+  const measure = measurer(key, header);
+  const { ideal } = FIGURES[key];
+  return matches
+    .flatMap((match) => {
+      const { value } = measure([match.result]);
+      return value === null || value === ideal ? [] : { ...match, value };
+    })
+    .sort((a, b) => (ideal === 1 ? a.value - b.value : b.value - a.value));
+}
+
+function predicateOf(filter: Filter): (result: Result) => boolean {
+  const tests: ((result: Result) => boolean)[] = [];
+  for (const dimension of DIMENSION_KEYS) {
+    const wanted = filter[dimension];
+    const namesOf = DIMENSIONS[dimension];
+    if (wanted === null) tests.push((result) => namesOf(result).length === 0);
+    else if (wanted !== undefined) tests.push((result) => namesOf(result).includes(wanted));
+  }
+  if (filter.config !== undefined) tests.push(({ config }) => config === filter.config);
+  if (filter.flaky) tests.push(({ flaky }) => flaky);
+  if (filter.unreliable) {
+    tests.push(({ attempts, repeats = 1 }) => attempts.length < repeats || attempts.some((a) => a.status !== 'pass'));
+  }
+  const words = filter.search?.toLowerCase().match(/\S+/g);
+  if (words) {
+    tests.push((result) => {
+      const text = searchTextOf(result);
+      return words.every((word) => text.includes(word));
+    });
+  }
+  return (result) => tests.every((test) => test(result));
+}
+
+function searchTextOf({ case: id, config, question, traits, distractors, tags, attempts }: Result): string {
+  const said = attempts.flatMap(({ preview, verdicts }) => [preview, ...verdicts.map(({ reason }) => reason)]);
+  return [id, config, question, ...traits, ...distractors, ...tags, ...said].join('\n').toLowerCase();
+}

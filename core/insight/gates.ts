@@ -1,0 +1,67 @@
+import type { Run } from '../store/records';
+import { labelOf } from '../trace/result-key';
+import { formatCount, formatPercent, oneLine, plural } from '../util/format';
+import { compareRuns, type Change, type Comparison } from './compare';
+import { formatPasses } from './wording';
+
+export interface Gates {
+  minPassRate?: number;
+  baseline?: Run;
+}
+
+export interface GateResult {
+  gate: 'min_pass_rate' | 'baseline' | 'intact';
+  held: boolean;
+  message: string;
+}
+
+const NAMED_LOSSES = 5;
+
+/** Empty where no gate is set. */
+export function checkGates(run: Run, { minPassRate, baseline }: Gates): GateResult[] {
+  const results: GateResult[] = [];
+  if (minPassRate !== undefined) results.push(checkPassRate(run, minPassRate));
+  if (baseline) results.push(checkBaseline(compareRuns({ run: baseline }, { run })));
+  const damaged = [run, baseline].find((each) => each?.damage.length);
+  // A lost line could have been a failure, or a pass in the baseline.
+  if (damaged && results.length > 0) {
+    const message = `No gate can hold, because run ${damaged.header.id} is damaged. ${damaged.damage[0]}`;
+    results.push({ gate: 'intact', held: false, message });
+  }
+  return results;
+}
+
+function checkPassRate({ summary }: Run, minimum: number): GateResult {
+  const held = summary.pass_rate !== null && summary.pass_rate >= minimum;
+  const rate = `${formatPercent(summary.pass_rate ?? 0)} (${formatPasses(summary)})`;
+  const message = `The pass rate of ${rate} ${held ? 'meets' : 'is below'} the minimum of ${Number((minimum * 100).toFixed(4))}%.`;
+  return { gate: 'min_pass_rate', held, message };
+}
+
+/** Unlike the test of significance, the gate counts every pass that is gone, whether to an error or an edit. */
+function checkBaseline({ base, paired, changes }: Comparison): GateResult {
+  const gate = 'baseline';
+  if (paired === 0) {
+    return { gate, held: false, message: `The baseline ${base.id} has none of these results, so it proves nothing.` };
+  }
+  const lost = changes.filter(({ before, after }) => before?.status === 'pass' && after && after.status !== 'pass');
+  if (lost.length > 0) {
+    const names = lost.slice(0, NAMED_LOSSES).map(describeLoss).join(', ');
+    const more = lost.length > NAMED_LOSSES ? ` and ${formatCount(lost.length - NAMED_LOSSES)} more` : '';
+    const count = plural(lost.length, 'result no longer passes', 'results no longer pass');
+    return { gate, held: false, message: `Against the baseline ${base.id}, ${count}: ${names}${more}.` };
+  }
+  const fresh = changes.filter(({ kind, after }) => kind === 'added' && after?.status !== 'pass').length;
+  const absent = changes.filter(({ kind }) => kind === 'removed').length;
+  const sentences = [
+    `Nothing regressed against the baseline ${base.id}.`,
+    fresh > 0 && `${plural(fresh, 'new result does', 'new results do')} not pass.`,
+    absent > 0 && `This run lacks ${formatCount(absent)} of the baseline's results.`,
+  ];
+  return { gate, held: true, message: sentences.filter(Boolean).join(' ') };
+}
+
+function describeLoss(change: Change): string {
+  const how = change.kind === 'edited' ? `edited, ${change.after?.status}` : change.after?.status;
+  return `${oneLine(labelOf(change))} (${how})`;
+}

@@ -1,0 +1,52 @@
+import type { Run, RunInfo } from '../store/records';
+import { coverageOf, type Coverage } from './coverage';
+import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
+import { DIMENSION_KEYS, slicesOf, weakSpotOf, type Dimension, type Slice, type WeakSpot } from './slices';
+import { pointOf, relatedRuns, trendOf, type RunPoint } from './trend';
+import { caveatsOf, titleOf } from './wording';
+
+/** Tags can be as many as cases, and an overview has to stay small. */
+const SLICES_KEPT = 100;
+
+export interface Breakdown {
+  dimension: Dimension;
+  /** The weakest ones. */
+  slices: Slice[];
+  /** How many there are in all. */
+  count: number;
+}
+
+/** All that is said of a run as a whole. It holds no results, so its size does not follow the run's. */
+export interface Overview {
+  run: RunPoint;
+  title: string;
+  caveats: string[];
+  scorecard: Scorecard;
+  weakSpot: WeakSpot | null;
+  /** Only those with something to show. */
+  breakdowns: Breakdown[];
+  coverage: Coverage | null;
+  matrix: Entry[];
+  trend: RunPoint[];
+  related: RunPoint[];
+}
+
+/** `others` are the project's recent runs, which may include this one. */
+export function overviewOf(run: Run, others: readonly RunInfo[] = []): Overview {
+  const { header, results } = run;
+  const cuts = DIMENSION_KEYS.map((dimension) => ({ dimension, slices: slicesOf(results, dimension) }));
+  return {
+    run: pointOf(run),
+    title: titleOf(header),
+    caveats: caveatsOf(run),
+    scorecard: scorecardOf(header, results),
+    weakSpot: weakSpotOf(cuts.find(({ dimension }) => dimension === 'trait')?.slices ?? []),
+    breakdowns: cuts
+      .filter(({ dimension, slices }) => slices.length > (dimension === 'suite' ? 1 : 0))
+      .map(({ dimension, slices }) => ({ dimension, slices: slices.slice(0, SLICES_KEPT), count: slices.length })),
+    coverage: coverageOf(run),
+    matrix: matrixOf(header, results),
+    trend: trendOf(run, others),
+    related: relatedRuns(run, others),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Result } from '../store/records';
+import { attemptStatus, foldStatuses, tally, type Summary } from '../trace/status';
+import type { Status } from '../trace/verdict';
+import { groupBy } from '../util/collections';
+import { knownRate } from './scorecard';
+
+/** The ways to cut a run, each with the names that a result goes under. */
+export const DIMENSIONS = {
+  trait: (result: Result) => result.traits,
+  distractor: (result: Result) => result.distractors,
+  evaluator: (result: Result) => result.attempts.flatMap(({ verdicts }) => verdicts.map(({ evaluator }) => evaluator)),
+  source: (result: Result) => (result.source === undefined ? [] : [result.source]),
+  tag: (result: Result) => result.tags,
+  suite: (result: Result) => [result.suite],
+};
+export type Dimension = keyof typeof DIMENSIONS;
+export const DIMENSION_KEYS = Object.keys(DIMENSIONS) as Dimension[];
+
+export interface Slice extends Summary {
+  name: string;
+  /** The same for each matrix entry that has results here. Empty without a matrix. */
+  entries: (Summary & { config: string | null })[];
+}
+
+/** Groups results under each of their names. */
+export function groupByEach(results: readonly Result[], namesOf: (result: Result) => string[]): Map<string, Result[]> {
+  const groups = new Map<string, Result[]>();
+  for (const result of results) {
+    for (const name of namesOf(result)) {
+      const group = groups.get(name);
+      if (!group) groups.set(name, [result]);
+      else if (group.at(-1) !== result) group.push(result);
+    }
+  }
+  return groups;
+}
+
+/** What a result's status would be if this evaluator alone decided it. */
+export function statusBy(evaluator: string, { attempts, pass_if, repeats }: Result): Status {
+  const statuses = attempts.map(({ verdicts, status }) => {
+    const own = verdicts.filter((verdict) => verdict.evaluator === evaluator);
+    return own.length === 0 && status === 'error' ? status : attemptStatus(own.map(({ status }) => ({ status })));
+  });
+  return foldStatuses(statuses, pass_if, repeats);
+}
+
+/** Slices where nothing was decided go last: they are unknown, not weak. */
+export function weakestFirst(a: Summary, b: Summary): number {
+  return (knownRate(a) ?? 2) - (knownRate(b) ?? 2) || b.fail - a.fail || b.total - a.total;
+}
+
+/** Weakest first. */
+export function slicesOf(results: readonly Result[], dimension: Dimension): Slice[] {
+  const hasMatrix = results.some(({ config }) => config !== results[0]?.config);
+  const slices = [...groupByEach(results, DIMENSIONS[dimension])].map(([name, members]) => {
+    const judged =
+      dimension === 'evaluator'
+        ? members.map((result) => ({ config: result.config, status: statusBy(name, result) }))
+        : members;
+    const entries = hasMatrix ? [...groupBy(judged, ({ config }) => config)] : [];
+    return { name, ...tally(judged), entries: entries.map(([config, own]) => ({ config, ...tally(own) })) };
+  });
+  return slices.sort(weakestFirst);
+}
+
+export interface WeakSpot extends Summary {
+  trait: string;
+  /** Set in a matrix. */
+  config?: string | null;
+}
+
+/** The trait to look at first: the weakest with a failure, in the matrix entry where it is weakest. */
+export function weakSpotOf(traits: readonly Slice[]): WeakSpot | null {
+  const spots = traits.flatMap(({ name, entries, ...summary }) =>
+    (entries.length > 0 ? entries : [summary]).map((each) => ({ trait: name, ...each })),
+  );
+  return spots.filter(({ fail }) => fail > 0).sort(weakestFirst)[0] ?? null;
+}

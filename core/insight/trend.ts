@@ -1,0 +1,51 @@
+import type { RunHeader, RunInfo } from '../store/records';
+import type { Summary } from '../trace/status';
+import { knownRate } from './scorecard';
+
+/** A run as a chart or a menu names it. */
+export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'git'> {
+  summary: Summary;
+}
+
+const TREND_POINTS = 30;
+
+export function pointOf({ header: { id, created_at, git }, summary }: RunInfo): RunPoint {
+  return { id, created_at, git, summary };
+}
+
+const filesOf = ({ header }: RunInfo) => header.suites.map(({ file }) => file);
+const newestFirst = (a: RunPoint, b: RunPoint) => b.created_at.localeCompare(a.created_at);
+
+/** The other runs that it can be compared with, newest first. */
+export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
+  const files = new Set(filesOf(run));
+  const isRelated = (other: RunInfo) =>
+    (run.header.imported && other.header.imported) || filesOf(other).some((file) => files.has(file));
+  return others
+    .filter((other) => other.header.id !== run.header.id && isRelated(other))
+    .map(pointOf)
+    .sort(newestFirst);
+}
+
+/**
+ * The run and the finished runs of the same suites before it, oldest first. One that is under half or over twice its
+ * size had another selection, such as a single case, and its rate would be a false peak or dip.
+ */
+export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
+  const suitesOf = (each: RunInfo) => JSON.stringify(filesOf(each).sort());
+  const suites = suitesOf(run);
+  const earlier = others.filter(
+    (other) =>
+      other.header.created_at < run.header.created_at &&
+      other.state === 'finished' &&
+      other.header.shard?.index === run.header.shard?.index &&
+      Math.abs(Math.log2(other.summary.total / run.summary.total)) <= 1 &&
+      suitesOf(other) === suites,
+  );
+  return [run, ...earlier]
+    .filter(({ summary }) => knownRate(summary) !== null)
+    .map(pointOf)
+    .sort(newestFirst)
+    .slice(0, TREND_POINTS)
+    .reverse();
+}

@@ -1,0 +1,75 @@
+import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
+import type { Summary } from '../trace/status';
+import { formatCount, formatPercent, plural } from '../util/format';
+import { knownRate } from './scorecard';
+import type { Interval } from './statistics';
+
+/** The words that the panel, the terminal and the exports share. */
+
+export function titleOf({ suites }: RunHeader): string {
+  return suites.length > 3 ? plural(suites.length, 'suite') : suites.map(({ name }) => name).join(', ');
+}
+
+export function formatRate(summary: Summary): string {
+  const rate = knownRate(summary);
+  return rate === null ? 'unknown' : formatPercent(rate);
+}
+
+export function formatPasses({ pass, total }: Summary): string {
+  return `${formatCount(pass)}/${formatCount(total)}`;
+}
+
+export function formatInterval(interval: Interval | null): string {
+  return interval ? interval.map(formatPercent).join(' to ') : 'unknown';
+}
+
+export function formatEntry(config: string | null): string {
+  return config ?? 'no matrix';
+}
+
+/** Such as "8 passed, 1 failed, 1 error". */
+export function formatCounts({ pass, fail, error, ungraded }: Summary): string {
+  const rest = [
+    fail > 0 && `${formatCount(fail)} failed`,
+    error > 0 && plural(error, 'error'),
+    ungraded > 0 && `${formatCount(ungraded)} ungraded`,
+  ];
+  return [`${formatCount(pass)} passed`, ...rest.filter(Boolean)].join(', ');
+}
+
+/** The verdicts that kept a result from passing. */
+export function decidingVerdicts({ shown, status }: Result): VerdictSummary[] {
+  if (status === 'pass') return [];
+  return shown?.verdicts.filter((verdict) => verdict.status === status && verdict.gate !== false) ?? [];
+}
+
+export function formatVerdict({ evaluator, reason }: VerdictSummary): string {
+  return `${evaluator}: ${reason}`;
+}
+
+/** Why a result did not pass, with a line for each cause. Empty for a pass. */
+export function reasonOf(result: Result): string {
+  const { status, attempts, repeats = 1 } = result;
+  if (status === 'pass') return '';
+  const verdicts = decidingVerdicts(result);
+  if (verdicts.length > 0) return verdicts.map(formatVerdict).join('\n');
+  if (attempts.length === 0) return 'It was not run.';
+  return attempts.length < repeats ? `Only ${attempts.length} of ${repeats} attempts were run.` : 'Nothing grades it.';
+}
+
+const UNFINISHED = {
+  running: 'This run is still under way.',
+  cancelled: 'This run was cancelled.',
+  stopped: 'This run stopped early.',
+  interrupted: 'This run was interrupted.',
+};
+
+/** What a reader has to know before trusting a run's figures. */
+export function caveatsOf({ state, header: { shard }, damage }: Run): string[] {
+  return [
+    ...(state === 'finished' ? [] : [`${UNFINISHED[state]} Results that were not reached count as ungraded.`]),
+    ...(shard ? [`This is shard ${shard.index} of ${shard.count}, not the whole run.`] : []),
+    ...damage.slice(0, 3),
+    ...(damage.length > 3 ? [`There is more damage: ${plural(damage.length, 'fault')} in all.`] : []),
+  ];
+}
