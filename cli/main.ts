@@ -1,7 +1,8 @@
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
-import { codeOf, UserError } from '../core/util/errors';
+import { codeOf, messageOf, UserError } from '../core/util/errors';
 import { version } from '../package.json';
-import { EXIT, type CommandModule, type ExitCode } from './command';
+import { DetailedError, EXIT, type CommandModule, type ExitCode } from './command';
 import { printJson, printNote } from './output';
 
 const COMMANDS = {
@@ -48,10 +49,16 @@ export async function main(args: string[]): Promise<ExitCode> {
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
-    if (!(error instanceof CommanderError || error instanceof UserError)) throw error;
-    if (error instanceof UserError) printNote(error.message);
-    if (args.includes('--json')) printJson({ error: error.message });
-    return EXIT.usage;
+    return reportFault(error, args.includes('--json'));
   }
+}
+
+function reportFault(error: unknown, json: boolean): ExitCode {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
+  const expected = error instanceof CommanderError || error instanceof UserError;
+  if (error instanceof UserError) printNote(error.message);
+  if (!expected) printNote(`Casetrace broke, which is a fault of its own. Please report this:\n${inspect(error)}`);
+  if (json) printJson({ error: messageOf(error), ...(error instanceof DetailedError && error.details) });
+  // Exit code 1 would say that a case failed.
+  return expected ? EXIT.usage : EXIT.undecided;
 }

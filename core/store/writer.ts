@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../system/files';
 import type { ResultKey } from '../trace/result-key';
@@ -60,6 +61,12 @@ export class RunWriter {
         unlock(this.folder);
       }
     });
+  }
+
+  /** Removes a run that could not be made whole, and whose source still exists. */
+  discard(): void {
+    for (const log of Object.values(this.logs)) log.close();
+    rmSync(this.folder, { recursive: true, force: true });
   }
 
   private guarded<Value>(write: () => Value): Value {

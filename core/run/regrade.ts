@@ -1,0 +1,181 @@
+import type { Attempt, Body, Planned, Result, Run, SuiteRecord } from '../store/records';
+import { Store } from '../store/store';
+import { gradingFingerprint } from '../suite/case-fingerprint';
+import type { Inputs, Suite } from '../suite/suite';
+import { keyOf, labelOf, type ResultKey } from '../trace/result-key';
+import type { Verdict } from '../trace/verdict';
+import { UserError } from '../util/errors';
+import { plural } from '../util/format';
+import { canonicalJson } from '../util/json';
+import { execute, type Task } from './execute';
+import type { EngineOptions } from './options';
+import { plannedOf, workByKey, type Work } from './plan';
+import { select, type Selection } from './selection';
+import { Session } from './session';
+
+export interface Regraded extends Run {
+  /** Results whose inputs or matrix entry changed, so that the stored trace says nothing about them. */
+  needsRun: ResultKey[];
+}
+
+type Grade = (body: Body, signal: AbortSignal) => Promise<Body>;
+
+function listed(keys: readonly ResultKey[]): string {
+  const names = keys.slice(0, 10).map(labelOf).join(', ');
+  return keys.length > 10 ? `${names} and ${keys.length - 10} more` : names;
+}
+
+class Regrading {
+  readonly needsRun: ResultKey[] = [];
+
+  constructor(
+    private readonly session: Session,
+    private readonly source: Run,
+  ) {}
+
+  caseTask(result: Result, work: Work): Task {
+    const now = plannedOf(work, this.session.redactor, result.repeats);
+    if (now.inputs_fingerprint === result.inputs_fingerprint && this.hasSameEntry(result, work)) {
+      return this.task(result, now, work.case.grading, async (body, signal) => {
+        const snapshot = body.case && { ...body.case, goal: work.case.metadata.goal };
+        return this.session.grade(work.suite, work.case, { ...body, case: snapshot }, signal);
+      });
+    }
+    this.needsRun.push({ suite: result.suite, case: result.case, config: result.config });
+    const reason = 'The inputs or the matrix entry changed after this trace was recorded. Run the case again.';
+    const stale: Verdict = {
+      evaluator: 'inputs',
+      by: 'code',
+      status: 'ungraded',
+      score: null,
+      reason,
+      at: work.case.at,
+    };
+    // The old fingerprint stays with the old trace, so that it is never taken for an answer to the new inputs.
+    const planned = { ...now, question: result.question, inputs_fingerprint: result.inputs_fingerprint };
+    return this.task(result, planned, work.case.grading, (body) =>
+      Promise.resolve({ ...body, verdicts: [stale], exchanges: undefined }),
+    );
+  }
+
+  /** A trace with no case gets what the suite demands of every case. Its own verdicts stay, and decide nothing. */
+  importedTask(result: Result, suite: Suite): Task {
+    const { grading } = suite;
+    const { suite: file, case: id, config, pass_if, question, traits, distractors, tags, source } = result;
+    const grading_fingerprint = gradingFingerprint(grading);
+    const planned = {
+      suite: file,
+      case: id,
+      config,
+      pass_if,
+      question,
+      traits,
+      distractors,
+      tags,
+      source,
+      grading_fingerprint,
+    };
+    return this.task(result, planned, grading, async (body, signal) => {
+      const turns = body.trace.conversation.filter(({ role }) => role === 'user').map(({ content }) => content);
+      const inputs: Inputs = turns.length === 1 ? { query: turns.join('') } : { turns };
+      const subject = { id, inputs, grading, metadata: { traits, distractors, tags, source } };
+      const graded = await this.session.grade(suite, subject, body, signal);
+      const kept = body.verdicts.filter(({ by }) => by === 'imported').map((verdict) => ({ ...verdict, gate: false }));
+      return { ...graded, verdicts: [...graded.verdicts, ...kept] };
+    });
+  }
+
+  private task(result: Result, planned: Planned, grading: Suite['grading'], grade: Grade): Task {
+    const attempts = new Map(result.attempts.map((attempt) => [attempt.attempt, attempt]));
+    return {
+      planned,
+      stored: [],
+      missing: [...attempts.keys()],
+      attempt: async (number, signal) => {
+        const graded = await grade(this.bodyOf(attempts.get(number) as Attempt), signal);
+        return this.session.record(planned, number, graded, grading);
+      },
+    };
+  }
+
+  private hasSameEntry({ shown }: Result, { entry }: Work): boolean {
+    if (!entry || !shown) return true;
+    return canonicalJson(this.bodyOf(shown).case?.config) === canonicalJson(this.session.redactor.json(entry));
+  }
+
+  private bodyOf(attempt: Attempt): Body {
+    return this.session.store.body(this.source, attempt);
+  }
+}
+
+function onlySuite(suites: readonly Suite[]): Suite {
+  const [suite] = suites;
+  if (suite && suites.length === 1) return suite;
+  const files = suites.map(({ file }) => file).join(', ') || 'none';
+  throw new UserError(
+    `Imported traces are graded by the checks and evaluators of one suite. Name one (found: ${files}).`,
+  );
+}
+
+/** Grades a stored run's traces as the suites stand today, as a new run and with no call to the agent. */
+export async function regradeRun(
+  name: string,
+  suites: readonly Suite[],
+  selection: Selection,
+  options: EngineOptions,
+): Promise<Regraded> {
+  const source = new Store(options.root).read(name);
+  const { header } = source;
+  const session = new Session(suites, options, 'grade');
+  const regrading = new Regrading(session, source);
+  for (const sentence of source.damage) session.notice(sentence);
+
+  let tasks: Task[];
+  let records: SuiteRecord[];
+  if (header.imported) {
+    const suite = onlySuite(suites);
+    tasks = select(source.results, (result) => result, selection).map((result) =>
+      regrading.importedTask(result, suite),
+    );
+    records = header.suites.map(({ file, name }) => ({ ...session.recordOf(suite), file, name }));
+  } else {
+    const today = workByKey(suites);
+    const pairs = source.results.flatMap((result) => {
+      const work = today.get(keyOf(result));
+      return work ? [{ result, work }] : [];
+    });
+    if (pairs.length === 0) throw new UserError(`No case of run ${header.id} is in today's suites. Run them first.`);
+    tasks = select(pairs, ({ work }) => work.key, selection).map(({ result, work }) =>
+      regrading.caseTask(result, work),
+    );
+    records = header.suites.flatMap(({ file, target_fingerprint }) =>
+      suites
+        .filter((suite) => suite.file === file)
+        .map((suite) => ({ ...session.recordOf(suite), target_fingerprint })),
+    );
+    const gone = source.results.filter(
+      (each) => !today.has(keyOf(each)) && records.some(({ file }) => file === each.suite),
+    );
+    if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${listed(gone)}.`);
+  }
+
+  const { needsRun } = regrading;
+  if (needsRun.length > 0) {
+    session.notice(
+      `New inputs need a real run, so ${plural(needsRun.length, 'result stays', 'results stay')} ungraded: ${listed(needsRun)}.`,
+    );
+  }
+  const writer = session.store.create(
+    {
+      kind: 'grade',
+      tags: options.tags ?? [],
+      // The commit says which agent made the traces.
+      git: header.git,
+      parents: [header.id],
+      imported: header.imported,
+      suites: records,
+    },
+    tasks.map((task) => task.planned),
+  );
+  return { ...(await execute(session, writer, tasks)), needsRun };
+}

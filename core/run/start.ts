@@ -1,0 +1,98 @@
+import type { Attempt, Planned, Run } from '../store/records';
+import { missingAttempts } from '../store/results';
+import { Store } from '../store/store';
+import type { Suite } from '../suite/suite';
+import { keyOf, labelOf } from '../trace/result-key';
+import { UserError } from '../util/errors';
+import { execute, type Task } from './execute';
+import { gitState } from './git';
+import type { EngineOptions } from './options';
+import { inShard, planFingerprint, plannedOf, workByKey, workOf, type Shard, type Work } from './plan';
+import { select, type Selection } from './selection';
+import { Session } from './session';
+
+export interface StartOptions extends EngineOptions {
+  /** Overrides the suites' own `repeats`. */
+  repeats?: number;
+  shard?: Shard;
+  /** The run whose failures or errors are being tried again. */
+  retryOf?: string;
+}
+
+function taskOf(session: Session, work: Work, planned: Planned, stored: Attempt[] = []): Task {
+  return {
+    planned,
+    stored,
+    missing: missingAttempts({ repeats: planned.repeats, attempts: stored }),
+    async attempt(number, signal) {
+      const called = await session.callAgent(work, number, signal);
+      const graded = await session.grade(work.suite, work.case, called, signal);
+      return session.record(planned, number, graded, work.case.grading);
+    },
+  };
+}
+
+/** Runs the selected cases as a new run. A cancelled run resolves too, with what had finished. */
+export async function startRun(suites: readonly Suite[], selection: Selection, options: StartOptions): Promise<Run> {
+  const { shard, retryOf, tags = [] } = options;
+  const git = gitState(options.root);
+  const selected = select(workOf(suites), (work) => work.key, selection);
+  const session = new Session(
+    selected.map((work) => work.suite),
+    options,
+    'run',
+  );
+  const all = selected.map((work) => taskOf(session, work, plannedOf(work, session.redactor, options.repeats)));
+  const tasks = shard ? inShard(all, shard) : all;
+  const writer = session.store.create(
+    {
+      kind: 'run',
+      tags,
+      git: await git,
+      shard: shard && {
+        ...shard,
+        plan: planFingerprint(
+          session.suites,
+          all.map((task) => task.planned),
+        ),
+      },
+      parents: retryOf === undefined ? undefined : [retryOf],
+      suites: session.suites.map((suite) => session.recordOf(suite)),
+    },
+    tasks.map((task) => task.planned),
+  );
+  return execute(session, writer, tasks);
+}
+
+/** Goes on with a stored run, making only the attempts that it lacks. */
+export async function resumeRun(name: string, suites: readonly Suite[], options: EngineOptions): Promise<Run> {
+  const { header, results } = new Store(options.root).read(name);
+  const refuse = (cause: string) => new UserError(`Run ${header.id} cannot be resumed: ${cause}. Start a new run.`);
+  if (header.kind !== 'run') throw refuse(`it was made by "casetrace ${header.kind}"`);
+
+  const session = new Session(suites, options, 'run');
+  for (const then of header.suites) {
+    const suite = suites.find(({ file }) => file === then.file);
+    if (!suite) throw refuse(`${then.file} is gone`);
+    const now = session.recordOf(suite);
+    if (now.target_fingerprint !== then.target_fingerprint)
+      throw refuse(`the target or matrix of ${then.file} changed`);
+    if (now.judge_fingerprint !== then.judge_fingerprint) throw refuse(`the judge of ${then.file} changed`);
+  }
+  const today = workByKey(suites);
+  const unchanged = results.map((then) => {
+    const work = today.get(keyOf(then));
+    if (!work) throw refuse(`${labelOf(then)} is no longer in ${then.suite}`);
+    const now = plannedOf(work, session.redactor, then.repeats);
+    const same = (['inputs_fingerprint', 'grading_fingerprint', 'pass_if'] as const).every(
+      (key) => now[key] === then[key],
+    );
+    if (!same) throw refuse(`the case ${then.case} in ${then.suite} changed`);
+    return { work, planned: now };
+  });
+
+  const { run, writer } = session.store.reopen(name === 'latest' ? header.id : name);
+  const stored = new Map(run.results.map((result) => [keyOf(result), result.attempts]));
+  const tasks = unchanged.map(({ work, planned }) => taskOf(session, work, planned, stored.get(keyOf(planned))));
+  return execute(session, writer, tasks);
+}
