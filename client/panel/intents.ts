@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import * as vscode from 'vscode';
+import type { Step } from '../../core/trace/trace';
+import { UserError } from '../../core/util/errors';
+import { isObject, type Json } from '../../core/util/json';
+import { addCheckRequest, outlineRequest } from '../../server/protocol';
+import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents';
+import { findBody, findResult } from '../../webview/protocol/source';
+import type { PanelServices } from './services';
+import type { StoreSource } from './store-source';
+
+export interface IntentContext {
+  source: StoreSource;
+  services: PanelServices;
+  /** Where the panel is, so that a file opens beside it and never over it. */
+  column: vscode.ViewColumn | undefined;
+}
+
+export function carryOut(intent: Intent, context: IntentContext): Promise<void> {
+  switch (intent.kind) {
+    case 'runCase':
+      return runCase(intent, context);
+    case 'openSource':
+      return openSource(intent, context);
+    case 'addCheck':
+      return addCheck(intent, context);
+  }
+}
+
+/** A run may have been copied from anywhere, so a path in it counts only if it names a YAML file of this project. */
+function suiteUri(root: string, path: string): vscode.Uri {
+  const file = resolve(root, path);
+  const inside = relative(root, file);
+  if (inside.split(sep)[0] === '..' || isAbsolute(inside) || !/\.ya?ml$/.test(file)) {
+    throw new UserError(`${path} is not a suite of this project.`);
+  }
+  if (!existsSync(file)) throw new UserError(`${path} has been moved or deleted since this run.`);
+  return vscode.Uri.file(file);
+}
+
+async function showLine(uri: vscode.Uri, line: number, { column }: IntentContext): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  const { range, firstNonWhitespaceCharacterIndex } = document.lineAt(
+    Math.max(0, Math.min(line, document.lineCount - 1)),
+  );
+  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+  const beside = column === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+  await vscode.window.showTextDocument(document, {
+    viewColumn: shown?.viewColumn ?? beside,
+    selection: range.with(range.start.translate(0, firstNonWhitespaceCharacterIndex)),
+  });
+}
+
+async function runCase({ ref }: IntentOf<'runCase'>, { source, services }: IntentContext): Promise<void> {
+  const { result } = findResult(source, ref);
+  suiteUri(source.root, result.suite);
+  await services.runCase(source.root, { suite: result.suite, case: result.case, config: result.config });
+}
+
+async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, context: IntentContext): Promise<void> {
+  const { source, services } = context;
+  const { result } = findResult(source, ref);
+  const decided = verdict === undefined ? undefined : findBody(source, ref).verdicts[verdict];
+  const caseLine = result.line ?? 1;
+  const at = decided?.findings?.find(({ id }) => id === finding)?.at ?? decided?.at;
+  const { file, line } = at ?? { file: result.suite, line: caseLine };
+  const uri = suiteUri(source.root, file);
+
+  // Lines were stored when the case ran. One inside the case has moved as far as the case has since.
+  let moved = 0;
+  if (file === result.suite && line >= caseLine) {
+    const outline = await services.sendRequest(outlineRequest, { uri: uri.toString() });
+    const range = outline?.cases.find(({ id }) => id === result.case)?.range;
+    if (range && line - caseLine <= range.end.line - range.start.line) moved = range.start.line + 1 - caseLine;
+  }
+  await showLine(uri, line + moved - 1, context);
+}
+
+function checkFor(kind: CheckKind, { name, input }: Step): { key: string; options: Json } {
+  if (kind === 'not_called') return { key: 'forbidden_tools', options: [name] };
+  const exact = kind === 'called_with' && isObject(input);
+  return { key: 'called', options: exact ? { tool: name, args: input } : { tool: name } };
+}
+
+async function addCheck({ ref, step, check }: IntentOf<'addCheck'>, context: IntentContext): Promise<void> {
+  const { source, services } = context;
+  const { result } = findResult(source, ref);
+  const call = findBody(source, ref).trace.steps.find(({ id }) => id === step);
+  if (call?.kind !== 'tool') throw new UserError(`Step ${step} is not a tool call.`);
+  const uri = suiteUri(source.root, result.suite);
+  const document = await vscode.workspace.openTextDocument(uri);
+  const { version } = document;
+  const params = { uri: uri.toString(), case: result.case, ...checkFor(check, call) };
+  const edits = await services.sendRequest(addCheckRequest, params);
+  if (!edits) throw new UserError(`${result.suite} no longer has the case ${result.case}.`);
+
+  const edit = new vscode.WorkspaceEdit();
+  for (const { range, newText } of edits) {
+    edit.replace(
+      uri,
+      new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character),
+      newText,
+    );
+  }
+  if (document.version !== version || !(await vscode.workspace.applyEdit(edit))) {
+    throw new UserError(`${result.suite} changed while the check was being added. Try again.`);
+  }
+  const [first] = edits;
+  const linesBefore = first?.newText.split(params.key)[0]?.split('\n').length ?? 1;
+  await showLine(uri, (first?.range.start.line ?? (result.line ?? 1) - 1) + linesBefore - 1, context);
+}

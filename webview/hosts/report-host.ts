@@ -1,0 +1,86 @@
+import type { Run } from '../../core/store/records';
+import { UserError } from '../../core/util/errors';
+import { canonicalJson } from '../../core/util/json';
+import type { HostMessage, PageMessage } from '../protocol/messages';
+import { answerQuery } from '../protocol/queries';
+import { bodyElement, REPORT_ELEMENT, runElement, type EmbeddedBody, type EmbeddedReport } from '../protocol/report';
+import type { Route } from '../protocol/routes';
+import type { DataSource } from '../protocol/source';
+import type { Host } from './host';
+
+const parsed = new Map<string, unknown>();
+
+function embedded<Value>(id: string, what: string): Value {
+  if (!parsed.has(id)) {
+    const text = document.getElementById(id)?.textContent;
+    if (!text) throw new UserError(`${what} is not part of this report.`);
+    parsed.set(id, JSON.parse(text));
+  }
+  return parsed.get(id) as Value;
+}
+
+function embeddedSource(ids: readonly string[]): DataSource {
+  const run = (id: string) => embedded<Run>(runElement(id), `Run ${id}`);
+  return {
+    run,
+    *runs() {
+      for (const { header, folder, state, summary } of ids.map(run)) yield { header, folder, state, summary };
+    },
+    body(id, attempt) {
+      const body = embedded<EmbeddedBody>(bodyElement(id, attempt), 'This trace');
+      if (typeof body === 'string') throw new UserError(body);
+      return body;
+    },
+    *history(suite, caseId) {
+      for (const each of ids.map(run)) {
+        for (const result of each.results) {
+          if (result.case === caseId && result.suite === suite && result.shown) yield { run: each, result };
+        }
+      }
+    },
+  };
+}
+
+/** An entry of the browser's history, which mirrors the panel's so that the browser's own buttons work. */
+interface Visit {
+  route: Route;
+  depth: number;
+  state?: unknown;
+}
+
+/** Answers the page from the data in its own file. */
+export function reportHost(): Host {
+  const report = embedded<EmbeddedReport>(REPORT_ELEMENT, 'The list of runs');
+  const source = embeddedSource(report.runs);
+  const visit = () => (history.state as Visit | null) ?? { route: report.route, depth: 1 };
+  let { route } = visit();
+  let deliver: (message: HostMessage) => void;
+  const show = () => deliver({ type: 'show', project: 'report', route: visit().route });
+  addEventListener('popstate', show);
+
+  const loaded = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
+  const answer = async (query: Extract<PageMessage, { type: 'query' }>): Promise<HostMessage> => {
+    const asked = canonicalJson([query.name, query.params]);
+    const ready = report.answers.find(({ name, params }) => canonicalJson([name, params]) === asked);
+    if (ready) return { type: 'answer', id: query.id, value: ready.value };
+    await loaded;
+    return answerQuery(source, query);
+  };
+
+  return {
+    takesIntents: false,
+    listen: (receive) => (deliver = receive),
+    send(message) {
+      if (message.type === 'ready') show();
+      else if (message.type === 'query') void answer(message).then(deliver);
+      else if (message.type === 'navigated') route = message.route;
+      else if (message.type === 'titled') document.title = `${message.title} · Casetrace`;
+    },
+    remember(state, depth) {
+      const change = depth - visit().depth;
+      if (change < 0) history.go(change);
+      else history[change > 0 ? 'pushState' : 'replaceState']({ route, depth, state } satisfies Visit, '');
+    },
+    recall: () => visit().state,
+  };
+}

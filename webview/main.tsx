@@ -1,0 +1,9 @@
+import './shell/no-eval';
+import '@vscode/codicons/dist/codicon.css';
+import './ui/tokens.css';
+import './ui/base.css';
+import './ui/components.css';
+import { render } from 'preact';
+import { App } from './shell/app';
+
+render(<App />, document.body.appendChild(document.createElement('main')));

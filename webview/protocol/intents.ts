@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { traceRefSchema } from './routes';
+
+export const CHECK_KINDS = ['called', 'called_with', 'not_called'] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
+
+/** What a page can ask the editor to do. An intent names stored things, and the host looks their files up itself. */
+export const intentSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
+  /** Opens the YAML of the case, of one of its verdicts (by index), or of one of that verdict's findings (by id). */
+  z.object({
+    kind: z.literal('openSource'),
+    ref: traceRefSchema,
+    verdict: z.number().optional(),
+    finding: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('addCheck'), ref: traceRefSchema, step: z.number(), check: z.enum(CHECK_KINDS) }),
+]);
+export type Intent = z.infer<typeof intentSchema>;
+export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { kind: Kind }>;

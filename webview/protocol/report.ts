@@ -1,0 +1,70 @@
+import type { Attempt, Body, Run } from '../../core/store/records';
+import { messageOf, UserError } from '../../core/util/errors';
+import { documentHead } from './document';
+import type { AnswerOf, ParamsOf, QueryName } from './queries';
+import type { Route } from './routes';
+
+/** The ids of a report's JSON elements. Each trace has its own, which is parsed only when it is opened. */
+export const REPORT_ELEMENT = 'report';
+export const runElement = (run: string) => `run-${encodeURIComponent(run)}`;
+export const bodyElement = (run: string, attempt: Attempt) => `body-${encodeURIComponent(run)}-${attempt.body[0]}`;
+
+export type ReadyAnswer = {
+  [Name in QueryName]: { name: Name; params: ParamsOf<Name>; value: AnswerOf<Name> };
+}[QueryName];
+
+export interface EmbeddedReport {
+  route: Route;
+  answers: readonly ReadyAnswer[];
+  /** Newest first. */
+  runs: string[];
+}
+
+/** A trace, or why it could not be read. */
+export type EmbeddedBody = Body | string;
+
+export interface ReportParts {
+  title: string;
+  /** The text of dist/panel.js and dist/panel.css. */
+  script: string;
+  style: string;
+  /** The page that it opens on. */
+  route: Route;
+  /** What that page asks first, so that it is drawn while the rest of the file loads. */
+  answers?: readonly ReadyAnswer[];
+  runs: readonly Run[];
+  body: (run: Run, attempt: Attempt) => Body;
+}
+
+function jsonElement(id: string, value: unknown): string {
+  return `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
+}
+
+function embeddedBody(read: () => Body): EmbeddedBody {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return messageOf(error);
+  }
+}
+
+/** The panel and its data as one HTML file, in pieces, so that a large one can be written without being held whole. */
+export function* reportDocument(parts: ReportParts): Generator<string> {
+  const { title, script, style, route, answers = [], runs, body } = parts;
+  const nonce = crypto.randomUUID();
+  const ids = runs.map((run) => run.header.id);
+  yield `${documentHead(nonce, title)}<style nonce="${nonce}">${style}</style>\n</head>\n<body>\n`;
+  yield jsonElement(REPORT_ELEMENT, { route, answers, runs: ids.toSorted().reverse() } satisfies EmbeddedReport);
+  // An HTML comment's opening inside a script would change where the browser thinks that the script ends.
+  yield `<script nonce="${nonce}">${script.replaceAll('<!--', '\\x3c!--')}</script>\n`;
+  for (const run of runs) {
+    // The folder is a path on the machine that wrote the report, which its readers have no use for.
+    yield jsonElement(runElement(run.header.id), { ...run, folder: '' });
+    for (const attempt of run.results.flatMap((result) => result.attempts)) {
+      const value = embeddedBody(() => body(run, attempt));
+      yield jsonElement(bodyElement(run.header.id, attempt), value);
+    }
+  }
+  yield '</body>\n</html>\n';
+}

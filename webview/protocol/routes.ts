@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { resultKeySchema } from '../../core/trace/result-key';
+
+/** A stored attempt. With no `attempt`, the one that stands for the result. */
+export const traceRefSchema = resultKeySchema.extend({ run: z.string(), attempt: z.number().optional() });
+export type TraceRef = z.infer<typeof traceRefSchema>;
+
+/** A run, or one matrix entry of it. */
+export const sideSchema = z.object({ run: z.string(), config: z.string().optional() });
+
+/** The panel's pages. A run is always named by its id. */
+export const routeSchema = z.discriminatedUnion('page', [
+  traceRefSchema.extend({ page: z.literal('result'), step: z.number().optional() }),
+  /** With no `base`, the trace is set against the case's last pass. */
+  z.object({ page: z.literal('diff'), base: traceRefSchema.optional(), next: traceRefSchema }),
+  z.object({ page: z.literal('overview'), run: z.string() }),
+  z.object({ page: z.literal('comparison'), base: sideSchema, next: sideSchema }),
+]);
+export type Route = z.infer<typeof routeSchema>;
+export type RouteOf<Page extends Route['page']> = Extract<Route, { page: Page }>;
+
+/** Takes the identity alone from anything that has one, such as a result or an attempt. */
+export function refOf(run: string, of: Omit<TraceRef, 'run'>): TraceRef {
+  return { run, suite: of.suite, case: of.case, config: of.config, attempt: of.attempt };
+}
+
+export function resultRoute(run: string, of: Omit<TraceRef, 'run'>): RouteOf<'result'> {
+  return { page: 'result', ...refOf(run, of) };
+}

@@ -1,0 +1,45 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../core/util/errors';
+import type { AnswerOf, ParamsOf, QueryName } from '../protocol/queries';
+import { ask, onNotice } from './connection';
+
+/** With neither field, the answer is still to come. */
+export interface Asked<Value> {
+  value?: Value;
+  error?: string;
+}
+
+interface QueryOptions {
+  /** False for what never changes once stored, such as a trace. Otherwise it is asked again when runs change. */
+  live?: boolean;
+  /** Keeps the last answer on show while that to new parameters is awaited. */
+  keep?: boolean;
+}
+
+/** The host's answer to a query. With no parameters, nothing is asked. */
+export function useQuery<Name extends QueryName>(
+  name: Name,
+  params: ParamsOf<Name> | undefined,
+  { live = true, keep = false }: QueryOptions = {},
+): Asked<AnswerOf<Name>> {
+  const key = params === undefined ? undefined : JSON.stringify([name, params]);
+  const [held, hold] = useState<Asked<AnswerOf<Name>> & { key?: string }>({});
+
+  useLayoutEffect(() => {
+    if (params === undefined) return undefined;
+    let wanted = true;
+    const load = () =>
+      void ask(name, params).then(
+        (value) => wanted && hold({ key, value }),
+        (error) => wanted && hold({ key, error: messageOf(error) }),
+      );
+    load();
+    const stop = onNotice(({ type }) => live && type === 'changed' && load());
+    return () => {
+      wanted = false;
+      stop();
+    };
+  }, [key]);
+
+  return key !== undefined && (keep || held.key === key) ? held : {};
+}
