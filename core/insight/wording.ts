@@ -1,6 +1,7 @@
 import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
 import type { Summary } from '../trace/status';
 import { formatCount, formatPercent, plural } from '../util/format';
+import type { Change } from './compare';
 import { knownRate } from './scorecard';
 import type { Interval } from './statistics';
 
@@ -72,4 +73,13 @@ export function caveatsOf({ state, header: { shard }, damage }: Run): string[] {
     ...damage.slice(0, 3),
     ...(damage.length > 3 ? [`There is more damage: ${plural(damage.length, 'fault')} in all.`] : []),
   ];
+}
+
+export function formatSide({ id, config }: { id: string; config?: string }): string {
+  return config === undefined ? id : `${id} [${config}]`;
+}
+
+/** Such as "pass → fail", or one status for a result that only one side has. */
+export function formatMove({ before, after }: Change): string {
+  return [before, after].flatMap((outcome) => outcome?.status ?? []).join(' → ');
 }

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { save } from '../../core/export/formats';
+import { comparisonToMarkdown } from '../../core/export/markdown';
+import { CHANGE_KIND_KEYS, compareRuns, type ComparedSide, type Comparison } from '../../core/insight/compare';
+import { entryNamesOf, type Side } from '../../core/insight/pairing';
+import { Store } from '../../core/store/store';
+import { findProjectRoot } from '../../core/system/files';
+import { UserError } from '../../core/util/errors';
+import { EXIT, type ExitCode } from '../command';
+import { outputFile } from '../exports';
+import { printJson } from '../output';
+import { printComparison } from '../report/print-comparison';
+
+interface Options {
+  baseConfig?: string;
+  newConfig?: string;
+  markdown?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<base>', 'the run to compare with: an id, a folder or "latest"')
+    .argument('[new]', 'the run to judge (default: the base, where two matrix entries are named, or else the latest)')
+    .option('--base-config <name>', 'take one matrix entry of the base run')
+    .option('--new-config <name>', 'take one matrix entry of the new run')
+    .option('--markdown <file>', 'write a Markdown summary', outputFile)
+    .option('--json', 'print one JSON document');
+}
+
+export async function execute(command: Command): Promise<ExitCode> {
+  const options = command.opts<Options>();
+  const store = new Store(findProjectRoot(process.cwd()));
+  const [base, next] = readSides(store, command.args, options);
+  const comparison = compareRuns(base, next);
+  if (options.markdown) await save(options.markdown, comparisonToMarkdown(comparison));
+  if (options.json) printJson(comparisonJson(comparison));
+  else printComparison(comparison);
+  return EXIT.passed;
+}
+
+function readSides(store: Store, [baseName = '', newName]: string[], { baseConfig, newConfig }: Options): [Side, Side] {
+  const base = store.read(baseName);
+  const withinOneRun = newName === undefined && baseConfig !== undefined && newConfig !== undefined;
+  const next = withinOneRun ? base : store.read(newName ?? 'latest');
+  if (newName === undefined && next.header.id === base.header.id && baseConfig === newConfig) {
+    throw new UserError('Name a second run, or two matrix entries with --base-config and --new-config.');
+  }
+  const sides: [Side, Side] = [
+    { run: base, config: baseConfig },
+    { run: next, config: newConfig },
+  ];
+  if (
+    (baseConfig ?? newConfig) !== undefined &&
+    sides.some(({ run, config }) => !config && entryNamesOf(run).length > 1)
+  ) {
+    throw new UserError('Both runs have a matrix, so give both --base-config and --new-config.');
+  }
+  return sides;
+}
+
+function comparisonJson({ base, next, changes, traits, ...findings }: Comparison): object {
+  const idsOf = (kind: string) => [
+    ...new Set(changes.filter((change) => change.kind === kind).map((change) => change.case)),
+  ];
+  const sideJson = ({ id, config, summary }: ComparedSide) => ({ run: id, config: config ?? null, summary });
+  return {
+    base: sideJson(base),
+    new: sideJson(next),
+    ...Object.fromEntries(CHANGE_KIND_KEYS.map((kind) => [kind, idsOf(kind)])),
+    ...findings,
+    by_trait: traits,
+    changes,
+  };
+}
