@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { FORMAT_NAMES, FORMATS, save, writeExport, type FormatName } from '../core/export/formats';
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../core/export/formats';
 import type { Gates } from '../core/insight/gates';
 import type { Run } from '../core/store/records';
 import type { Store } from '../core/store/store';
 import { findUp, projectPath } from '../core/system/files';
 import { UserError } from '../core/util/errors';
+import { save, type Content } from './report/save';
 
 interface ExportOptions extends Partial<Record<FormatName, string>> {
   github?: boolean;
@@ -17,8 +18,17 @@ interface ExportOptions extends Partial<Record<FormatName, string>> {
 /** Not OTEL_EXPORTER_OTLP_HEADERS: that may hold the agent's key for another endpoint. */
 const HEADERS_VARIABLE = 'CASETRACE_OTLP_HEADERS';
 
+/** Each exporter is loaded on first use. */
+const EXPORTERS: Record<FormatName, (run: Run, store: Store, gates: Gates) => Promise<Content>> = {
+  html: async (run, store) => (await import('./report/html')).runToHtml(run, store),
+  markdown: async (run, _store, gates) => (await import('../core/export/markdown')).toMarkdown(run, gates),
+  junit: async (run) => (await import('../core/export/junit')).toJUnit(run),
+  csv: async (run, store) => (await import('../core/export/csv')).toCsv(run, store),
+  otlp: async (run, store) => (await import('../core/export/otlp')).toOtlpLines(run, store),
+};
+
 export function defineExports(command: Command): void {
-  for (const name of FORMAT_NAMES) command.option(`--${name} <file>`, `write ${FORMATS[name].label}`, outputFile);
+  for (const name of FORMAT_NAMES) command.option(`--${name} <file>`, `write ${FORMATS[name].description}`, outputFile);
   command
     .option('--otlp-endpoint <url>', `send traces and verdicts over OTLP/HTTP, with ${HEADERS_VARIABLE}`, httpUrl)
     .option('--github', 'annotate the YAML lines and write the job summary, in GitHub Actions');
@@ -34,7 +44,10 @@ export async function writeExports(command: Command, run: Run, store: Store, gat
   };
   for (const name of FORMAT_NAMES) {
     const file = options[name];
-    if (file !== undefined) await writeExport(name, file, run, store, gates).catch(note);
+    if (file !== undefined)
+      await EXPORTERS[name](run, store, gates)
+        .then((content) => save(file, content))
+        .catch(note);
   }
   if (options.github)
     await reportToGitHub(run, store, gates, options.json ? process.stderr : process.stdout).catch(note);
@@ -85,5 +98,5 @@ async function reportToGitHub(run: Run, store: Store, gates: Gates, log: NodeJS.
   for (const line of toAnnotations(run, (file) => projectPath(repository, join(store.root, file))))
     log.write(`${line}\n`);
   const summary = process.env.GITHUB_STEP_SUMMARY;
-  if (summary) await save(summary, await FORMATS.markdown.render(run, store, gates), 'a');
+  if (summary) await save(summary, await EXPORTERS.markdown(run, store, gates), 'a');
 }

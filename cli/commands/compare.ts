@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { save } from '../../core/export/formats';
+
+import { FORMATS } from '../../core/export/formats';
 import { comparisonToMarkdown } from '../../core/export/markdown';
 import { CHANGE_KIND_KEYS, compareRuns, type ComparedSide, type Comparison } from '../../core/insight/compare';
 import { entryNamesOf, type Side } from '../../core/insight/pairing';
@@ -10,11 +11,13 @@ import { EXIT, type ExitCode } from '../command';
 import { outputFile } from '../exports';
 import { printJson } from '../output';
 import { printComparison } from '../report/print-comparison';
+import { save } from '../report/save';
 
 interface Options {
   baseConfig?: string;
   newConfig?: string;
   markdown?: string;
+  html?: string;
   json?: boolean;
 }
 
@@ -24,7 +27,8 @@ export function define(command: Command): void {
     .argument('[new]', 'the run to judge (default: the base, where two matrix entries are named, or else the latest)')
     .option('--base-config <name>', 'take one matrix entry of the base run')
     .option('--new-config <name>', 'take one matrix entry of the new run')
-    .option('--markdown <file>', 'write a Markdown summary', outputFile)
+    .option('--html <file>', `write ${FORMATS.html.description}`, outputFile)
+    .option('--markdown <file>', `write ${FORMATS.markdown.description}`, outputFile)
     .option('--json', 'print one JSON document');
 }
 
@@ -34,6 +38,10 @@ export async function execute(command: Command): Promise<ExitCode> {
   const [base, next] = readSides(store, command.args, options);
   const comparison = compareRuns(base, next);
   if (options.markdown) await save(options.markdown, comparisonToMarkdown(comparison));
+  if (options.html) {
+    const { comparisonToHtml } = await import('../report/html');
+    await save(options.html, comparisonToHtml(comparison, [base.run, next.run], store));
+  }
   if (options.json) printJson(comparisonJson(comparison));
   else printComparison(comparison);
   return EXIT.passed;

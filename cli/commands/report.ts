@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { neighboursOf } from '../../core/export/neighbours';
+
 import { overviewOf } from '../../core/insight/overview';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
@@ -9,6 +9,7 @@ import { defineExports, writeExports } from '../exports';
 import { decide, defineGates, printGates, resolveGates } from '../gates';
 import { print, printJson } from '../output';
 import { printOverview } from '../report/print-overview';
+import { readableRuns } from '../report/readable-runs';
 import { reportJson } from '../report/report-json';
 
 export function define(command: Command): void {
@@ -26,7 +27,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   }
   await writeExports(command, run, store, settings);
 
-  const overview = overviewOf(run, neighboursOf(store, run.header.id));
+  const overview = overviewOf(run, readableRuns(store));
   const { exitCode, gates } = decide(run, settings);
   if (command.opts().json) {
     printJson({ ...reportJson(run, overview), gates });

@@ -7,6 +7,7 @@ import { isObject, type Json } from '../../core/util/json';
 import { addCheckRequest, outlineRequest } from '../../server/protocol';
 import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents';
 import { findBody, findResult } from '../../webview/protocol/source';
+import { exportRun } from './export';
 import type { PanelServices } from './services';
 import type { StoreSource } from './store-source';
 
@@ -19,6 +20,8 @@ export interface IntentContext {
 
 export function carryOut(intent: Intent, context: IntentContext): Promise<void> {
   switch (intent.kind) {
+    case 'export':
+      return exportRun(context.source.root, context.source.run(intent.run).header.id);
     case 'runCase':
       return runCase(intent, context);
     case 'openSource':

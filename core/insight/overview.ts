@@ -2,7 +2,7 @@ import type { Run, RunInfo } from '../store/records';
 import { coverageOf, type Coverage } from './coverage';
 import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
 import { DIMENSION_KEYS, slicesOf, weakSpotOf, type Dimension, type Slice, type WeakSpot } from './slices';
-import { pointOf, relatedRuns, trendOf, type RunPoint } from './trend';
+import { neighboursOf, pointOf, relatedRuns, trendOf, type RunPoint } from './trend';
 import { caveatsOf, titleOf } from './wording';
 
 /** Tags can be as many as cases, and an overview has to stay small. */
@@ -31,8 +31,9 @@ export interface Overview {
   related: RunPoint[];
 }
 
-/** `others` are the project's recent runs, which may include this one. */
-export function overviewOf(run: Run, others: readonly RunInfo[] = []): Overview {
+/** `stored` are the project's runs, newest first, of which it reads only those near this one. */
+export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
+  const others = neighboursOf(run, stored);
   const { header, results } = run;
   const cuts = DIMENSION_KEYS.map((dimension) => ({ dimension, slices: slicesOf(results, dimension) }));
   return {

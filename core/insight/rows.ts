@@ -20,6 +20,10 @@ export const rowQuerySchema = z.object({
 });
 export type RowQuery = z.infer<typeof rowQuerySchema>;
 
+/** What a list shows. */
+export type View = Omit<RowQuery, 'page'>;
+export const WHOLE_RUN: View = { filter: {}, byCase: false };
+
 export interface Cell {
   key: ResultKey;
   status: Status;
@@ -39,6 +43,9 @@ export interface Row {
 }
 
 export interface RowPage {
+  page: number;
+  /** The run's matrix entries. */
+  configs: (string | null)[];
   /** The rows on all pages. */
   total: number;
   rows: Row[];
@@ -52,7 +59,7 @@ export function rowsOf(run: Run, { filter, byCase, page }: RowQuery): RowPage {
     question: oneLine(group[0]?.result.question ?? '', TEXT_LENGTH),
     cells: group.map((match) => cellOf(match, filter)),
   }));
-  return { total: groups.length, rows };
+  return { page, configs: [...new Set(run.results.map(({ config }) => config))], total: groups.length, rows };
 }
 
 function sideBySide({ results }: Run, filter: Filter, matches: Match[]): Match[][] {

@@ -9,6 +9,21 @@ export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'git'> {
 
 const TREND_POINTS = 30;
 
+/** Bounds the work of a trend, however many runs are stored. */
+const RUNS_BEFORE = 100;
+const RUNS_AFTER = 20;
+
+/** The other runs around this one, from those that are stored, newest first. */
+export function neighboursOf({ header }: RunInfo, stored: Iterable<RunInfo>): RunInfo[] {
+  const later: RunInfo[] = [];
+  const earlier: RunInfo[] = [];
+  for (const other of stored) {
+    if (other.header.id > header.id) later.push(other);
+    if (other.header.id < header.id && earlier.push(other) === RUNS_BEFORE) break;
+  }
+  return [...later.slice(-RUNS_AFTER), ...earlier];
+}
+
 export function pointOf({ header: { id, created_at, git }, summary }: RunInfo): RunPoint {
   return { id, created_at, git, summary };
 }
@@ -21,10 +36,7 @@ export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[
   const files = new Set(filesOf(run));
   const isRelated = (other: RunInfo) =>
     (run.header.imported && other.header.imported) || filesOf(other).some((file) => files.has(file));
-  return others
-    .filter((other) => other.header.id !== run.header.id && isRelated(other))
-    .map(pointOf)
-    .sort(newestFirst);
+  return others.filter(isRelated).map(pointOf).sort(newestFirst);
 }
 
 /**

@@ -6,6 +6,7 @@ export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** What a page can ask the editor to do. An intent names stored things, and the host looks their files up itself. */
 export const intentSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('export'), run: z.string() }),
   z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
   /** Opens the YAML of the case, of one of its verdicts (by index), or of one of that verdict's findings (by id). */
   z.object({

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { filterSchema } from '../../core/insight/filter';
 import { resultKeySchema } from '../../core/trace/result-key';
 
 /** A stored attempt. With no `attempt`, the one that stands for the result. */
@@ -14,6 +15,7 @@ export const routeSchema = z.discriminatedUnion('page', [
   /** With no `base`, the trace is set against the case's last pass. */
   z.object({ page: z.literal('diff'), base: traceRefSchema.optional(), next: traceRefSchema }),
   z.object({ page: z.literal('overview'), run: z.string() }),
+  z.object({ page: z.literal('results'), run: z.string(), filter: filterSchema, byCase: z.boolean().optional() }),
   z.object({ page: z.literal('comparison'), base: sideSchema, next: sideSchema }),
 ]);
 export type Route = z.infer<typeof routeSchema>;

@@ -1,0 +1,46 @@
+import type { Comparison } from '../../core/insight/compare';
+import { overviewOf } from '../../core/insight/overview';
+import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
+import type { Run } from '../../core/store/records';
+import type { Store } from '../../core/store/store';
+import { bundlePath, readText } from '../../core/system/files';
+import { reportDocument, type ReportParts } from '../../webview/protocol/report';
+import { readableRuns } from './readable-runs';
+
+function panelWith(store: Store, parts: Pick<ReportParts, 'title' | 'route' | 'answers' | 'runs'>): Iterable<string> {
+  return reportDocument({
+    ...parts,
+    script: readText(bundlePath('panel.js')),
+    style: readText(bundlePath('panel.css')),
+    body: (run, attempt) => store.body(run, attempt),
+  });
+}
+
+export function runToHtml(run: Run, store: Store): Iterable<string> {
+  const { id } = run.header;
+  // The file holds no other run to compare with.
+  const overview = { ...overviewOf(run, readableRuns(store)), related: [] };
+  const firstRows = { run: id, ...WHOLE_RUN, page: 0 };
+  return panelWith(store, {
+    title: overview.title,
+    route: { page: 'overview', run: id },
+    answers: [
+      { name: 'overview', params: { run: id }, value: overview },
+      { name: 'rows', params: firstRows, value: rowsOf(run, firstRows) },
+    ],
+    runs: [run],
+  });
+}
+
+export function comparisonToHtml(comparison: Comparison, runs: Run[], store: Store): Iterable<string> {
+  const params = {
+    base: { run: comparison.base.id, config: comparison.base.config },
+    next: { run: comparison.next.id, config: comparison.next.config },
+  };
+  return panelWith(store, {
+    title: comparison.next.title,
+    route: { page: 'comparison', ...params },
+    answers: [{ name: 'comparison', params, value: comparison }],
+    runs: comparison.base.id === comparison.next.id ? runs.slice(0, 1) : runs,
+  });
+}

@@ -1,0 +1,68 @@
+import type { Coverage, CoverageCell } from '../../core/insight/coverage';
+import { formatCounts } from '../../core/insight/wording';
+import { formatCount, plural } from '../../core/util/format';
+import { Icon } from '../ui/icon';
+import { Section } from '../ui/page';
+import { Name } from './breakdowns';
+import { Drill } from './drill';
+
+/** Past these a grid cannot be read, and would slow the page. */
+const MOST = { traits: 60, distractors: 24 };
+
+export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Coverage }) {
+  const columns = [null, ...distractors.slice(0, MOST.distractors)];
+  const isCut = rows.length > MOST.traits || distractors.length > MOST.distractors;
+  return (
+    <Section title="Coverage">
+      <div class="ov-grid">
+        <table aria-label="Cases by trait and distractor">
+          <thead>
+            <tr>
+              <td />
+              {columns.map((distractor) => (
+                <th scope="col" title={distractor ?? undefined}>
+                  {distractor?.replaceAll('_', '_\u200B') ?? <i>no distractor</i>}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, MOST.traits).map(({ trait, cells }) => (
+              <tr>
+                <th scope="row" class={cells.length === 0 ? 'muted' : undefined}>
+                  <Name text={trait} />
+                </th>
+                {columns.map((distractor) => (
+                  <td>
+                    <Cell trait={trait} cell={cells.find((cell) => cell.distractor === distractor)} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="ov-note">
+        Cases by trait and distractor. An empty cell has none, and a cross marks a failure.
+        {isCut && ` Only the first ${MOST.traits} traits and ${MOST.distractors} distractors are shown.`}
+      </p>
+    </Section>
+  );
+}
+
+function Cell({ trait, cell }: { trait: string; cell?: CoverageCell }) {
+  if (!cell) return <span class="ov-gap" role="img" aria-label="No cases" />;
+  const { distractor, cases, summary } = cell;
+  const tone = summary.fail > 0 ? 'fail' : summary.pass === summary.total ? 'pass' : 'ungraded';
+  return (
+    <Drill
+      to={{ trait, distractor }}
+      class="ov-heat"
+      style={{ '--tone': `var(--${tone})`, '--heat': `${14 + (26 * summary.fail) / summary.total}%` }}
+      label={`${trait} with ${distractor ?? 'no distractor'}: ${plural(cases, 'case')} (${formatCounts(summary)})`}
+    >
+      {formatCount(cases)}
+      {summary.fail > 0 && <Icon name="close" tone="fail" />}
+    </Drill>
+  );
+}

@@ -1,0 +1,60 @@
+import type { Overview } from '../../core/insight/overview';
+import type { WeakSpot } from '../../core/insight/slices';
+import { formatInterval, formatRate } from '../../core/insight/wording';
+import { STATUSES } from '../../core/trace/verdict';
+import { formatCount, plural } from '../../core/util/format';
+import { Icon, STATUS_WORDS, StatusIcon } from '../ui/icon';
+import { Section } from '../ui/page';
+import { Drill } from './drill';
+import { StatusBar } from './rate';
+
+const INTERVAL_MEANING = 'The 95% Wilson interval. It counts cases, so repeats and matrix entries do not narrow it.';
+
+export function Headline({ overview: { scorecard, weakSpot } }: { overview: Overview }) {
+  const { summary, interval, cases, flaky } = scorecard;
+  return (
+    <Section title="Pass rate">
+      <div class="ov-headline">
+        <Drill to={{}} class="ov-big" label={`Pass rate: ${formatRate(summary)}`}>
+          {formatRate(summary)}
+        </Drill>
+        <span class="muted" title={interval ? INTERVAL_MEANING : undefined}>
+          {interval
+            ? `95% interval ${formatInterval(interval)}, over ${plural(cases, 'case')}`
+            : 'Nothing has passed or failed'}
+        </span>
+      </div>
+      <StatusBar summary={summary} />
+      <div class="ov-counts">
+        {STATUSES.filter((status) => summary[status] > 0).map((status) => (
+          <Drill to={{ status }} label={`${STATUS_WORDS[status]}: ${formatCount(summary[status])}`}>
+            <StatusIcon status={status} />
+            {status === 'error'
+              ? plural(summary.error, 'error')
+              : `${formatCount(summary[status])} ${STATUS_WORDS[status].toLowerCase()}`}
+          </Drill>
+        ))}
+        {flaky ? (
+          <Drill to={{ flaky: true }} label={`Flaky: ${formatCount(flaky)} both passed and failed`}>
+            <Icon name="pulse" tone="error" />
+            {formatCount(flaky)} flaky
+          </Drill>
+        ) : null}
+      </div>
+      {weakSpot && <WeakestTrait spot={weakSpot} />}
+    </Section>
+  );
+}
+
+function WeakestTrait({ spot: { trait, config, pass, total } }: { spot: WeakSpot }) {
+  const passes = `passes ${formatCount(pass)} of ${formatCount(total)}${config ? ` in ${config}` : ''}`;
+  return (
+    <Drill to={{ trait, config }} class="ov-weakest" label={`Weakest trait: ${trait} ${passes}`}>
+      <Icon name="target" tone="fail" />
+      <span>
+        Weakest trait: <strong>{trait}</strong> {passes}
+      </span>
+      <Icon name="chevron-right" />
+    </Drill>
+  );
+}

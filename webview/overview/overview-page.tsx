@@ -1,0 +1,95 @@
+import './overview.css';
+import './charts.css';
+import type { Overview } from '../../core/insight/overview';
+import { formatRateAndPasses } from '../../core/insight/tables';
+import { plural } from '../../core/util/format';
+import { host, intend } from '../shell/connection';
+import { go } from '../shell/navigation';
+import { useKeys } from '../shell/use-keys';
+import { useQuery } from '../shell/use-query';
+import { Button, Select } from '../ui/controls';
+import { Page, Section } from '../ui/page';
+import { Loaded, Notice } from '../ui/states';
+import { Breakdowns } from './breakdowns';
+import { CoverageGrid } from './coverage';
+import { DrillScope } from './drill';
+import { Headline } from './headline';
+import { Matrix, TradeOffs } from './matrix';
+import { ResultList } from './result-list';
+import { formatRun } from './run-name';
+import { ScorecardSection } from './scorecard';
+import { Trend } from './trend';
+
+export function OverviewPage({ run }: { run: string }) {
+  const query = useQuery('overview', { run });
+  const overview = query.value;
+  const showResults = () => go({ page: 'results', run, filter: {} });
+  useKeys({ '/': showResults });
+  const actions = (
+    <>
+      <Button icon="search" label="Search the results" shortcut="/" onClick={showResults} />
+      {host.takesIntents && <Button icon="export" label="Export…" onClick={() => intend({ kind: 'export', run })} />}
+    </>
+  );
+  return (
+    <Page title={overview?.title || 'Run'} actions={actions} facts={overview && <Facts overview={overview} />}>
+      <Loaded query={query}>{(value) => <Figures overview={value} />}</Loaded>
+    </Page>
+  );
+}
+
+function Facts({ overview: { run, scorecard, related } }: { overview: Overview }) {
+  const { summary, attempts } = scorecard;
+  const options = related.map((other) => ({
+    value: other,
+    label: `${formatRun(other)} · ${formatRateAndPasses(other.summary)}`,
+  }));
+  return (
+    <>
+      <span title={`Run ${run.id}`}>{formatRun(run)}</span>
+      <span>{plural(summary.total, 'result')}</span>
+      {attempts > summary.total && <span>{plural(attempts, 'attempt')}</span>}
+      {related.length > 0 && (
+        <span class="ov-compare">
+          <Select
+            label="Compare with another run"
+            options={[{ value: undefined, label: 'Compare with…' }, ...options]}
+            value={undefined}
+            onChange={(other) => {
+              if (!other) return;
+              const [base, next] = other.created_at < run.created_at ? [other, run] : [run, other];
+              go({ page: 'comparison', base: { run: base.id }, next: { run: next.id } });
+            }}
+          />
+        </span>
+      )}
+    </>
+  );
+}
+
+function Figures({ overview }: { overview: Overview }) {
+  const { run, caveats, matrix, trend, coverage } = overview;
+  return (
+    <DrillScope run={run.id}>
+      {caveats.map((caveat) => (
+        <Notice tone="error">{caveat}</Notice>
+      ))}
+      <div class="ov-columns">
+        <div>
+          <Headline overview={overview} />
+          {matrix.length > 0 && <Matrix run={run.id} matrix={matrix} />}
+          <Breakdowns overview={overview} />
+        </div>
+        <div>
+          {trend.length > 1 && <Trend trend={trend} current={run.id} />}
+          <ScorecardSection overview={overview} />
+          <TradeOffs matrix={matrix} />
+        </div>
+      </div>
+      {coverage && <CoverageGrid coverage={coverage} />}
+      <Section title="Results">
+        <ResultList run={run.id} />
+      </Section>
+    </DrillScope>
+  );
+}

@@ -1,0 +1,115 @@
+import { FIGURE_KEYS, FIGURES, formatFigure } from '../../core/insight/figures';
+import type { Filter } from '../../core/insight/filter';
+import type { Overview } from '../../core/insight/overview';
+import type { Scorecard } from '../../core/insight/scorecard';
+import { basisOf, notableReliability } from '../../core/insight/tables';
+import { formatEntry } from '../../core/insight/wording';
+import { formatCost, formatCount, formatPercent, plural } from '../../core/util/format';
+import { Section } from '../ui/page';
+import { Table } from '../ui/table';
+import { Drill } from './drill';
+
+interface Tile {
+  label: string;
+  meaning: string;
+  /** Absent where it is unknown. */
+  value?: string;
+  /** What it rests on, where that is not the whole run. */
+  basis?: string;
+  behind: Filter;
+}
+
+function tilesOf({ figures, attempts, reliability, flaky, summary }: Scorecard): Tile[] {
+  const repeated = notableReliability(reliability).filter(({ k }) => k > 1);
+  const chance = (label: string, meaning: string, value: number, results: number): Tile => ({
+    label,
+    meaning: `The chance that ${meaning}`,
+    value: formatPercent(value),
+    basis: results < summary.total ? `from ${plural(results, 'result')}` : '',
+    behind: { unreliable: true },
+  });
+  return [
+    ...repeated.map(({ k, pass_hat, results }) => chance(`pass^${k}`, `all of ${k} attempts pass`, pass_hat, results)),
+    ...repeated
+      .slice(-1)
+      .map(({ k, pass_at, results }) => chance(`pass@${k}`, `at least one of ${k} attempts passes`, pass_at, results)),
+    ...FIGURE_KEYS.map((key) => {
+      const { label, meaning, needs } = FIGURES[key];
+      const figure = figures[key];
+      const behind = { figure: key };
+      if (figure.value === null) return { label, meaning: `${meaning}. It needs ${needs}`, behind };
+      return { label, meaning, value: formatFigure(key, figure.value), basis: basisOf(figure, attempts), behind };
+    }),
+    {
+      label: 'Flaky',
+      meaning: `Results with both a passing and a failing attempt${flaky === null ? '. It needs "repeats"' : ''}`,
+      value: flaky === null ? undefined : formatCount(flaky),
+      behind: { flaky: true },
+    },
+  ];
+}
+
+const describe = ({ label, value = 'unknown', basis, meaning }: Tile, entry = '') =>
+  `${label}${entry && ` in ${entry}`}: ${value}${basis ? `, ${basis}` : ''}. ${meaning}.`;
+
+export function ScorecardSection({ overview }: { overview: Overview }) {
+  const { scorecard, matrix } = overview;
+  const tiles = tilesOf(scorecard);
+  const known = tiles.filter(({ value }) => value !== undefined);
+  const unknown = tiles.filter(({ value }) => value === undefined);
+  const spent = Object.entries({ agent: scorecard.agent_cost_usd, judge: scorecard.judge_cost_usd }).flatMap(
+    ([who, cost]) => (cost === null ? [] : `${formatCost(cost)} on the ${who}`),
+  );
+  return (
+    <Section title="Scorecard">
+      {matrix.length > 0 ? <EntryTable overview={overview} tiles={known} /> : <Tiles tiles={known} />}
+      {unknown.length > 0 && (
+        <p class="ov-note">
+          Unknown:{' '}
+          {unknown.map((tile, index) => (
+            <>
+              {index > 0 && ', '}
+              <abbr title={`${tile.meaning}.`}>{tile.label.toLowerCase()}</abbr>
+            </>
+          ))}
+        </p>
+      )}
+      {spent.length > 0 && <p class="ov-note">Known spending: {spent.join(' and ')}</p>}
+    </Section>
+  );
+}
+
+function Tiles({ tiles }: { tiles: Tile[] }) {
+  return (
+    <div class="ov-tiles">
+      {tiles.map((tile) => (
+        <Drill to={tile.behind} class="ov-tile" label={describe(tile)}>
+          <span class="muted">{tile.label}</span>
+          <strong>{tile.value}</strong>
+          {tile.basis && <small class="muted">{tile.basis}</small>}
+        </Drill>
+      ))}
+    </div>
+  );
+}
+
+/** A mean over unlike models would describe none of them, so a matrix has a column for each. */
+function EntryTable({ overview: { matrix }, tiles }: { overview: Overview; tiles: Tile[] }) {
+  const columns = matrix.map((entry) => {
+    const own = new Map(tilesOf(entry).map((tile) => [tile.label, tile]));
+    const title = formatEntry(entry.config);
+    const cell = ({ label }: Tile) => {
+      const tile = own.get(label);
+      if (tile?.value === undefined) return <span class="muted">unknown</span>;
+      return (
+        <Drill to={{ ...tile.behind, config: entry.config }} class="ov-value" label={describe(tile, title)}>
+          {tile.basis && <small class="muted">{tile.basis} </small>}
+          {tile.value}
+        </Drill>
+      );
+    };
+    return { title, cell, numeric: true };
+  });
+  const labels = { title: 'Figure', cell: ({ label, meaning }: Tile) => <span title={meaning}>{label}</span> };
+  return <Table label="Scorecard by matrix entry" columns={[labels, ...columns]} rows={tiles} />;
+}

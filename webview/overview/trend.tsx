@@ -1,0 +1,28 @@
+import type { RunPoint } from '../../core/insight/trend';
+import { formatRateAndPasses } from '../../core/insight/tables';
+import { host } from '../shell/connection';
+import { Section } from '../ui/page';
+import { Drill } from './drill';
+import { placeAt, Plot } from './plot';
+import { formatRun, formatTime } from './run-name';
+
+export function Trend({ trend, current }: { trend: RunPoint[]; current: string }) {
+  const points = trend.map((run, index) => ({ run, x: index / (trend.length - 1), y: run.summary.pass_rate ?? 0 }));
+  const ends = [trend[0], trend.at(-1)].map((run) =>
+    !run || run.id === current ? 'This run' : formatTime(run.created_at),
+  );
+  return (
+    <Section title="Trend">
+      <Plot label="Pass rate across runs" ticks={ends} lines={[points.map(({ x, y }) => [x, y])]}>
+        {points.map(({ run, x, y }) => {
+          const label = `${formatRun(run)}: ${formatRateAndPasses(run.summary)}`;
+          if (run.id === current)
+            return <Drill to={{}} label={label} class="ov-dot ov-current" style={placeAt(x, y)} />;
+          // A report holds no other run to open.
+          if (!host.takesIntents) return <span class="ov-dot" role="img" title={label} style={placeAt(x, y)} />;
+          return <Drill to={{ page: 'overview', run: run.id }} label={label} class="ov-dot" style={placeAt(x, y)} />;
+        })}
+      </Plot>
+    </Section>
+  );
+}
