@@ -44,3 +44,18 @@ export function timedOut(subject: string, { timeoutMs }: Limits): string {
 export function tooLarge(subject: string): string {
   return `${subject} sent more than ${MAX_REPLY_BYTES / 2 ** 20} MiB, which is the limit for one reply.`;
 }
+
+/** Like `within`, for work that stops when its signal fires. */
+export async function cancellable<Result>(
+  work: (signal: AbortSignal) => Promise<Result>,
+  limits: Limits,
+): Promise<Result | typeof TIMED_OUT> {
+  limits.signal.throwIfAborted();
+  const controller = new AbortController();
+  let result: Result | typeof TIMED_OUT = TIMED_OUT;
+  try {
+    return (result = await within(work(controller.signal), limits));
+  } finally {
+    if (result === TIMED_OUT) controller.abort();
+  }
+}

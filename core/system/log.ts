@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
+import { oneLine } from '../util/format';
 
 const MAX_LOG_CHARACTERS = 256 * 1024;
 const QUOTED_CHARACTERS = 2000;
@@ -35,4 +36,9 @@ export class Log {
 export function withEndOfLog(fault: string, log: string): string {
   const end = endOf(log.trim(), QUOTED_CHARACTERS);
   return end ? `${fault}\n${end}` : fault;
+}
+
+/** The start of `text` on one line. It too is never cut inside what may be a secret. */
+export function startOf(text: string): string {
+  return oneLine(text, 600).replace(/[^\s"]*…$/, '…');
 }

@@ -1,6 +1,7 @@
-import { spawn, spawnSync, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { spawnSync, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import spawn from 'cross-spawn';
 import { groupBy } from '../util/collections';
 import { codeOf, messageOf } from '../util/errors';
 

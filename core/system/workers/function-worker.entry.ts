@@ -82,7 +82,10 @@ async function call(userFunction: UserFunction, line: string): Promise<string> {
   const ms = performance.now() - start;
   try {
     refuseOpaque(value);
-    refuseOpaque((value as { output?: unknown } | null | undefined)?.output);
+    if (typeof value === 'object' && value !== null && 'output' in value) {
+      if (value.output === undefined) throw new Error('its output is undefined');
+      refuseOpaque(value.output);
+    }
     return JSON.stringify({ value, ms });
   } catch (error) {
     return JSON.stringify({ fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms });

@@ -1,0 +1,23 @@
+import type { Environment } from '../../system/process-tree';
+import type { Trajectory } from '../trajectory';
+
+/** A way to record what an agent does from outside. An address is unguessable, and belongs to one turn at a time. */
+export interface Capture {
+  /** The variables that make a process report to `address`. */
+  envFor(address: string): Environment;
+  record(address: string): Recording;
+  close(): Promise<void>;
+}
+
+export interface Recording {
+  /** For an HTTP agent: the headers that make it report to this recording. */
+  headers?: Record<string, string>;
+  /** Called once the agent has answered or failed. Rejects only on abort. */
+  finish(options: { answered: boolean; signal: AbortSignal }): Promise<Trajectory>;
+}
+
+/** A loopback address must not be sent through the company's proxy. */
+export function bypassingProxies(env: Environment): Environment {
+  const hosts = [env.no_proxy ?? env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
+  return hosts.startsWith('*,') ? {} : { NO_PROXY: hosts, no_proxy: hosts };
+}

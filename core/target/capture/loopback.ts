@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+
+/** The most that one captured request or response may hold, compressed or not. */
+export const MAX_BODY_BYTES = 64 * 2 ** 20;
+
+export interface Loopback {
+  origin: string;
+  close(): Promise<void>;
+}
+
+/** A server that only this machine can reach. Port 0 takes any free one. */
+export async function listen(
+  port: number,
+  handle: (request: IncomingMessage, response: ServerResponse) => Promise<void>,
+): Promise<Loopback> {
+  // An idle connection that we closed could fail the agent's next call, so it is the agent that closes them.
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    handle(request, response).catch(() => response.destroy());
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return {
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
+
+export class BodyTooLarge extends Error {
+  constructor() {
+    super(`it is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB`);
+  }
+}
+
+export async function readBody(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) throw new BodyTooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function decompress(body: Buffer, encoding: string | undefined): Promise<Buffer> {
+  if (encoding?.toLowerCase() !== 'gzip') return body;
+  return promisify(gunzip)(body, { maxOutputLength: MAX_BODY_BYTES }).catch((error: unknown) => {
+    throw error instanceof RangeError ? new BodyTooLarge() : error;
+  });
+}

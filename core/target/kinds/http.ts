@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import type { HttpSettings } from '../../suite/schema/target';
+import { httpUrl, networkFaultOf, sendRequest, type Outgoing } from '../../system/http';
+import { cancellable, MAX_REPLY_BYTES, TIMED_OUT, timedOut, tooLarge } from '../../system/limits';
+import { messageOf } from '../../util/errors';
+import { AGENT, type Agent, type Outcome, type Session, type TurnRequest } from '../agent';
+import type { Capture } from '../capture/capture';
+import { outcomeOfResponse, quoted } from './http-reply';
+import { fill } from './placeholders';
+
+function bodyOf(request: TurnRequest, session: string, { body }: HttpSettings): string {
+  if (body === undefined) return JSON.stringify(request);
+  const said = request.messages.at(-1);
+  const values = { ...request, ...(said && { query: said.content }), history: request.messages.slice(0, -1), session };
+  return JSON.stringify(fill(body, values));
+}
+
+async function post(url: URL, outgoing: Outgoing, settings: HttpSettings): Promise<Outcome> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  const response = await sendRequest(url, outgoing);
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) return { fault: tooLarge(AGENT) };
+    chunks.push(chunk);
+  }
+  const body = new TextDecoder().decode(Buffer.concat(chunks));
+  const { statusCode = 0, headers } = response;
+  if (statusCode < 300) return outcomeOfResponse(body, headers['content-type'], settings);
+  // Following a redirect would hand the headers, keys and all, to an address that the suite does not name.
+  const detail =
+    statusCode < 400 && headers.location ? `It redirects to ${headers.location}: put that in http.url.` : quoted(body);
+  return { fault: `${AGENT} answered with HTTP ${statusCode}. ${detail}` };
+}
+
+/** One POST for each turn. None is repeated, since an agent's call may have effects. */
+export function httpAgent(settings: HttpSettings, capture?: Capture): Agent {
+  const url = httpUrl(settings.url, 'http.url');
+  const defaults = {
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream, */*',
+    'user-agent': 'casetrace',
+  };
+
+  function begin(): Session {
+    const session = randomUUID();
+    return {
+      async send(request, limits) {
+        let body: string;
+        try {
+          body = bodyOf(request, session, settings);
+        } catch (error) {
+          return { fault: messageOf(error), log: '', elapsedMs: 0 };
+        }
+        const recording = capture?.record(randomUUID());
+        const headers = { ...defaults, ...settings.headers, ...recording?.headers };
+        const start = performance.now();
+        const outcome = await cancellable(
+          (signal) =>
+            post(url, { method: 'POST', headers, body, signal }, settings).catch((error: unknown) => ({
+              fault: `The request to ${url.origin}${url.pathname} failed: ${networkFaultOf(error)}.`,
+            })),
+          limits,
+        );
+        const elapsedMs = performance.now() - start;
+        const captured = await recording?.finish({
+          answered: outcome !== TIMED_OUT && 'reply' in outcome,
+          signal: limits.signal,
+        });
+        return {
+          ...(outcome === TIMED_OUT ? { fault: timedOut(AGENT, limits) } : outcome),
+          log: '',
+          elapsedMs,
+          captured,
+        };
+      },
+    };
+  }
+  return { begin };
+}

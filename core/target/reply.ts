@@ -1,0 +1,70 @@
+import { startOf } from '../system/log';
+import { asText, isObject, tryParseJson, type Json, type JsonObject } from '../util/json';
+import { AGENT, type Outcome } from './agent';
+
+export interface Reply {
+  output: string | null;
+  /** The reply object, where the agent said more than its answer. */
+  report?: JsonObject;
+}
+
+export function isReplyObject(value: Json | undefined): value is JsonObject & { output: Json } {
+  return isObject(value) && 'output' in value;
+}
+
+/** For a reply that is already a value: what a function returned, or a JSON response. */
+export function outcomeOfValue(value: Json | undefined): Outcome {
+  if (value === undefined || value === null) {
+    return { fault: `${AGENT} returned nothing. Return the answer, or an object with output.` };
+  }
+  if (!isReplyObject(value)) return { reply: { output: asText(value) } };
+  return { reply: { output: value.output === null ? null : asText(value.output), report: value } };
+}
+
+/** For text that may be a reply object. Any other JSON is the answer as it was written, so `1.10` keeps its zero. */
+export function outcomeOfText(text: string): Outcome {
+  const value = tryParseJson(text);
+  return isReplyObject(value) ? outcomeOfValue(value) : { reply: { output: text } };
+}
+
+/** Whether a reply object is among other lines: on one line, or spread over several as a pretty-printer leaves it. */
+function hidesReplyObject(lines: string[]): boolean {
+  let opening: number | undefined;
+  return lines.some((line, index) => {
+    if (line === '{') opening = index;
+    if (opening !== undefined && line.startsWith('}')) {
+      const spread = `${lines.slice(opening, index).join('\n')}}`;
+      opening = undefined;
+      if (isReplyObject(tryParseJson(spread))) return true;
+    }
+    // A log that ends with no newline shares the object's line. Prose has words on both sides.
+    if (!line.startsWith('{') && !line.endsWith('}')) return false;
+    const end = line.lastIndexOf('}') + 1;
+    const starts = [line.indexOf('{'), line.lastIndexOf('{"output"')];
+    return starts.some((start) => start >= 0 && isReplyObject(tryParseJson(line.slice(start, end))));
+  });
+}
+
+/** A reply object that was cut short, or printed as JavaScript and Python print their own objects. */
+const BROKEN_REPLY_OBJECT = /^\{\s*["']?(?:output|messages|steps|usage|cost_usd)["']?\s*:/m;
+const FENCED_CODE = /^```[^]*?^```/gm;
+
+/** A reply object must never be graded as answer text: a check could pass on what its tool results say. */
+export function outcomeOfStdout(stdout: string): Outcome {
+  const text = stdout.replace(/\r?\n$/, '');
+  const value = tryParseJson(text);
+  if (isReplyObject(value)) return outcomeOfValue(value);
+  if (value !== undefined || !text.includes('output')) return { reply: { output: text } };
+
+  const unfenced = text.replace(FENCED_CODE, '');
+  const shown = `Its stdout was: ${startOf(text)}`;
+  if (hidesReplyObject(unfenced.split('\n').map((line) => line.trimEnd()))) {
+    return { fault: `${AGENT} printed other text on stdout beside its reply object. Log to stderr instead. ${shown}` };
+  }
+  if (BROKEN_REPLY_OBJECT.test(unfenced)) {
+    return {
+      fault: `${AGENT} printed a reply object that is not valid JSON. Print JSON alone, and log to stderr. ${shown}`,
+    };
+  }
+  return { reply: { output: text } };
+}

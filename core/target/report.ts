@@ -1,0 +1,73 @@
+import { MessageReader } from '../trace/read/message/shapes';
+import type { Utterance } from '../trace/read/message/utterance';
+import { traceOfUtterances } from '../trace/read/messages';
+import { readReportedSteps } from '../trace/read/steps';
+import { readUsage } from '../trace/read/usage';
+import { textOf } from '../trace/read/values';
+import type { Message } from '../trace/trace';
+import { messageOf, UserError } from '../util/errors';
+import { isObject, type Json, type JsonObject } from '../util/json';
+import { reconcile, totalsOf, trajectoryOf, unknownTrajectory, type Trajectory } from './trajectory';
+
+const NOT_REPORTED = unknownTrajectory(
+  'The agent gave only an answer. Reply with "messages" or "steps" beside "output", or set "capture" on the target.',
+);
+
+/**
+ * Where this turn begins among messages that may repeat the turns before it, or examples from the prompt. A user
+ * message that the agent wrote for itself, later in the turn, is not such a beginning.
+ */
+function startOfTurn(utterances: Utterance[], conversation: Message[]): number {
+  const said = conversation.filter(({ role }) => role === 'user').map(({ content }) => content);
+  const current = said.at(-1);
+  const users = [...utterances.entries()].filter(
+    ([, { role, text, within }]) => role === 'user' && text !== '' && within === undefined,
+  );
+  const exact = users.filter(([, { text }]) => text === current);
+  if (exact.length > 0) return (exact[said.filter((text) => text === current).length - 1] ?? exact[0])?.[0] ?? 0;
+  // The agent has wrapped the user's words in a prompt of its own.
+  const repeatsHistory = said.length > 1 && said.every((text, index) => users[index]?.[1].text.includes(text));
+  return repeatsHistory ? (users[said.length - 1]?.[0] ?? 0) : 0;
+}
+
+function fromMessages(messages: Json, conversation: Message[]): Trajectory {
+  if (!Array.isArray(messages)) throw new UserError('messages must be a list.');
+  const { utterances, unread } = new MessageReader().read(messages);
+  if (utterances.length === 0 && unread > 0) throw new UserError('messages must be in OpenAI or Anthropic form.');
+  const read = trajectoryOf(traceOfUtterances(utterances.slice(startOfTurn(utterances, conversation)), unread));
+  return { ...read, ...totalsOf(read.steps) };
+}
+
+function fromSteps(reported: Json): Trajectory {
+  const steps = readReportedSteps(reported);
+  return { steps, coverage: 'complete', ...totalsOf(steps) };
+}
+
+/** What a reply object says beside its answer. Python's None counts as absent. */
+function trajectoryIn(report: JsonObject, conversation: Message[]): Trajectory {
+  const { steps, messages, usage, cost_usd: cost } = report;
+  if (usage != null && !isObject(usage)) {
+    throw new UserError('usage must be an object, such as { "input_tokens": 10, "output_tokens": 2 }.');
+  }
+  if (cost != null && (typeof cost !== 'number' || cost < 0)) {
+    throw new UserError('cost_usd must be a number that is not negative.');
+  }
+  const told = messages == null ? NOT_REPORTED : fromMessages(messages, conversation);
+  const read = steps == null ? told : reconcile(fromSteps(steps), told);
+  // Unlike a zero in a recorded trace, a zero from the agent itself is a count.
+  const usedNone = usage?.input_tokens === 0 && usage.output_tokens === 0;
+  return {
+    ...read,
+    usage: readUsage(usage) ?? (usedNone ? { input_tokens: 0, output_tokens: 0 } : read.usage),
+    cost_usd: cost ?? read.cost_usd,
+    model: textOf(report.model) ?? read.model,
+  };
+}
+
+export function readReport(report: JsonObject | undefined, conversation: Message[]): Trajectory | { fault: string } {
+  try {
+    return report ? trajectoryIn(report, conversation) : NOT_REPORTED;
+  } catch (error) {
+    return { fault: `The agent's reply cannot be read: ${messageOf(error)}` };
+  }
+}
