@@ -5,6 +5,7 @@ import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { version } from '../../package.json';
 import type { Attempt, Body, Result, RunHeader } from '../store/records';
 import { questionOf } from '../trace/queries';
+import { attemptAttributes, stepAttributes } from '../trace/read/own-attributes';
 import { keyOf, labelOf } from '../trace/result-key';
 import type { Step, StepKind } from '../trace/trace';
 import type { Verdict } from '../trace/verdict';
@@ -71,7 +72,7 @@ export function spansOf(header: RunHeader, result: Result, attempt: Attempt, bod
 }
 
 function rootOf(header: RunHeader, result: Result, attempt: Attempt, { trace, verdicts }: Body): SpanFields {
-  const { steps, ...rest } = trace;
+  const { steps } = trace;
   return {
     id: 0,
     name: labelOf(result),
@@ -85,20 +86,20 @@ function rootOf(header: RunHeader, result: Result, attempt: Attempt, { trace, ve
       ...valueAttributes('output', trace.output ?? undefined),
       // Tools add usage up over spans, so the root has it only where no step does.
       ...(steps.some(({ usage }) => usage) ? {} : usageAttributes(trace)),
+      ...attemptAttributes(attempt, trace, verdicts),
       'casetrace.run': header.id,
-      'casetrace.case': result.case,
-      'casetrace.config': result.config ?? undefined,
+
       'casetrace.status': attempt.status,
-      'casetrace.trace': JSON.stringify(rest),
-      'casetrace.result': JSON.stringify({ ...result, ...FOLDED_FIELDS, attempt: attempt.attempt }),
+
+      'casetrace.planned': JSON.stringify({ ...result, ...FOLDED_FIELDS }),
       'casetrace.stats': JSON.stringify(attempt.stats),
-      'casetrace.verdicts': JSON.stringify(verdicts),
-      'casetrace.suite': JSON.stringify(header.suites.find(({ file }) => file === result.suite)),
+
+      'casetrace.suite_record': JSON.stringify(header.suites.find(({ file }) => file === result.suite)),
     },
   };
 }
 
-function stepOf({ input, output, ...step }: Step): SpanFields {
+function stepOf(step: Step): SpanFields {
   const startMs = step.start_ms ?? 0;
   const tool = step.kind === 'tool' ? step.name : undefined;
   return {
@@ -110,12 +111,12 @@ function stepOf({ input, output, ...step }: Step): SpanFields {
     status: { code: STATUS_CODES[step.status], message: step.error },
     attributes: {
       ...kindAttributes(step.kind),
-      ...valueAttributes('input', input),
-      ...valueAttributes('output', output),
+      ...valueAttributes('input', step.input),
+      ...valueAttributes('output', step.output),
       ...usageAttributes(step),
       'tool.name': tool,
       'gen_ai.tool.name': tool,
-      'casetrace.step': JSON.stringify(step),
+      ...stepAttributes(step),
     },
   };
 }

@@ -1,7 +1,8 @@
 import type { Run } from '../store/records';
 import { labelOf } from '../trace/result-key';
 import { formatCount, formatPercent, oneLine, plural } from '../util/format';
-import { compareRuns, type Change, type Comparison } from './compare';
+import { compareRuns, type Change } from './compare';
+import { knownRate } from './scorecard';
 import { formatPasses } from './wording';
 
 export interface Gates {
@@ -21,7 +22,7 @@ const NAMED_LOSSES = 5;
 export function checkGates(run: Run, { minPassRate, baseline }: Gates): GateResult[] {
   const results: GateResult[] = [];
   if (minPassRate !== undefined) results.push(checkPassRate(run, minPassRate));
-  if (baseline) results.push(checkBaseline(compareRuns({ run: baseline }, { run })));
+  if (baseline) results.push(checkBaseline(run, baseline));
   const damaged = [run, baseline].find((each) => each?.damage.length);
   // A lost line could have been a failure, or a pass in the baseline.
   if (damaged && results.length > 0) {
@@ -39,7 +40,8 @@ function checkPassRate({ summary }: Run, minimum: number): GateResult {
 }
 
 /** Unlike the test of significance, the gate counts every pass that is gone, whether to an error or an edit. */
-function checkBaseline({ base, paired, changes }: Comparison): GateResult {
+function checkBaseline(run: Run, baseline: Run): GateResult {
+  const { base, paired, changes } = compareRuns({ run: baseline }, { run });
   const gate = 'baseline';
   if (paired === 0) {
     return { gate, held: false, message: `The baseline ${base.id} has none of these results, so it proves nothing.` };
@@ -50,6 +52,9 @@ function checkBaseline({ base, paired, changes }: Comparison): GateResult {
     const more = lost.length > NAMED_LOSSES ? ` and ${formatCount(lost.length - NAMED_LOSSES)} more` : '';
     const count = plural(lost.length, 'result no longer passes', 'results no longer pass');
     return { gate, held: false, message: `Against the baseline ${base.id}, ${count}: ${names}${more}.` };
+  }
+  if (knownRate(run.summary) === null) {
+    return { gate, held: false, message: 'Nothing in this run passed or failed, so there is nothing to compare.' };
   }
   const fresh = changes.filter(({ kind, after }) => kind === 'added' && after?.status !== 'pass').length;
   const absent = changes.filter(({ kind }) => kind === 'removed').length;

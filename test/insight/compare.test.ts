@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { projectWithRuns, withStatuses } from './stored-run';
+
+async function compared(before, after, [baseOptions, newOptions] = []) {
+  const { store, json } = projectWithRuns();
+  return json(['compare', store(before, baseOptions).header.id, store(after, newOptions).header.id]);
+}
+
+test('cases pair by id, whatever their order', async () => {
+  const cases = (statuses) => Object.entries(statuses).map(([id, attempts]) => ({ case: id, attempts }));
+  const comparison = await compared(
+    cases({ a: 'p', b: 'f', c: 'p', gone: 'p' }),
+    cases({ fresh: 'f', c: 'p', b: 'p', a: 'f' }),
+  );
+  expect(comparison).toMatchObject({
+    fixed: ['b'],
+    regressed: ['a'],
+    edited: [],
+    added: ['fresh'],
+    removed: ['gone'],
+    p_value: 1,
+    exitCode: 0,
+  });
+});
+
+test.each([
+  ['fffffp', 0.0625, '5 regressed and 0 fixed, of 6. That could be noise (p = 0.063).'],
+  [
+    'ffffff',
+    0.03125,
+    '6 regressed and 0 fixed, of 6. The new side is worse, and that is unlikely to be noise (p = 0.031).',
+  ],
+  ['pppppp', 1, 'Nothing regressed and nothing was fixed, of 6 results.'],
+  ['eeeuuu', 1, 'There is nothing to test: no unedited case passed or failed on both sides.'],
+])('from all passing to %s, p is %f', async (after, p_value, conclusion) => {
+  expect(await compared(withStatuses('pppppp'), withStatuses(after))).toMatchObject({ p_value, conclusion });
+});
+
+test('edited cases and errors are listed apart and left out of the test, but new metadata is no edit', async () => {
+  const comparison = await compared(withStatuses('pppp'), [
+    { attempts: 'f', inputs_fingerprint: 'changed' },
+    { attempts: 'p', grading_fingerprint: 'changed' },
+    { attempts: 'e' },
+    { attempts: 'f', traits: ['refusal'] },
+  ]);
+  expect(comparison).toMatchObject({
+    edited: ['case-1', 'case-2'],
+    undecided: ['case-3'],
+    regressed: ['case-4'],
+    p_value: 1,
+  });
+  expect(comparison.base.summary.total).toBe(2);
+  expect(comparison.by_trait).toMatchObject([{ trait: 'refusal', before: { pass: 1 }, after: { pass: 0 } }]);
+});
+
+test('a case that regresses in every matrix entry is one piece of evidence', async () => {
+  const matrix = (attempts) =>
+    ['a', 'b'].flatMap((id) => [...'wxyz'].map((config) => ({ case: id, config, attempts })));
+  const comparison = await compared(matrix('p'), matrix('f'));
+  expect(comparison).toMatchObject({ regressed: ['a', 'b'], p_value: 0.5, direction: 'unclear' });
+  expect(comparison.changes).toHaveLength(8);
+});
+
+test('a moved suite still pairs, and one id in two suites does not cross over', async () => {
+  const twoSuites = (moved, [first, second]) => [
+    { suite: 'kept.cases.yaml', case: 'a', attempts: first },
+    { suite: moved, case: 'a', attempts: second },
+  ];
+  const { changes } = await compared(twoSuites('old.cases.yaml', 'fp'), twoSuites('new.cases.yaml', 'ff'));
+  expect(changes).toMatchObject([{ kind: 'regressed', suite: 'new.cases.yaml', before: { suite: 'old.cases.yaml' } }]);
+});
+
+test('a changed judge is called out', async () => {
+  const judged = (model) => ({ suite: { judge_model: model, judge_fingerprint: model } });
+  const { caveats } = await compared([{}], [{}], [judged('small'), judged('large')]);
+  expect(caveats).toEqual([expect.stringContaining('The judge of shop changed (small became large)')]);
+});
+
+test('latency is compared over the cases where both sides know it', async () => {
+  const timed = (...times) => times.map((latency_ms) => ({ attempts: [{ trace: { latency_ms } }] }));
+  const { figures } = await compared(timed(100, 9000), timed(150, undefined));
+  expect(figures).toContainEqual({ key: 'latency_median_ms', before: 100, after: 150 });
+  expect(figures).toContainEqual({ key: 'cost_per_task_usd', before: null, after: null });
+});
+
+test('two entries of one matrix compare, and a slip in a name is caught', async () => {
+  const { store, json, cli, read } = projectWithRuns();
+  store([
+    { case: 'a', config: 'naive', attempts: 'f' },
+    { case: 'a', config: 'careful', attempts: 'p' },
+  ]);
+  const entries = ['compare', 'latest', '--base-config', 'naive', '--new-config'];
+  expect(await json([...entries, 'careful', '--markdown', 'change.md'])).toMatchObject({ fixed: ['a'], regressed: [] });
+  expect(read('change.md')).toContain('From 0% to 100%');
+  expect(await cli([...entries, 'carefull'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Did you mean "careful"?'),
+  });
+  expect(await cli(['compare', 'latest'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Name a second run'),
+  });
+  expect(await cli(entries.slice(0, -1))).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('give both') });
+});
