@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Summary } from '../../core/trace/status';
-import { STATUSES } from '../../core/trace/verdict';
+import { STATUSES, type Status } from '../../core/trace/verdict';
+import { sum } from '../../core/util/collections';
 import { formatCount, oneLine } from '../../core/util/format';
 import { colors, inStatusColor, plain, print } from '../output';
 
@@ -13,17 +14,14 @@ export function cell(text: string, length = 40): string {
 }
 
 export function bar(summary: Summary, width: number): string {
-  const parts = STATUSES.filter((status) => summary[status] > 0);
-  // Each status that occurs gets a place first, so that one failure in a thousand is not rounded away.
-  const spare = width - parts.length;
-  let counted = 0;
-  const edge = () => Math.round((counted / summary.total) * spare);
-  const pieces = parts.map((status) => {
-    const start = edge();
-    counted += summary[status];
-    return inStatusColor(status, FILLS[status].repeat(1 + edge() - start));
-  });
-  return pieces.join('');
+  // Each status that occurs gets a place, so that one failure in a thousand is not rounded away.
+  const placesOf = (status: Status) =>
+    summary[status] && Math.max(1, Math.round((summary[status] / summary.total) * width));
+  const [commonest] = STATUSES.toSorted((a, b) => summary[b] - summary[a]);
+  const spare = summary.total === 0 ? 0 : width - sum(STATUSES.map(placesOf));
+  return STATUSES.map((status) =>
+    inStatusColor(status, FILLS[status].repeat(placesOf(status) + (status === commonest ? spare : 0))),
+  ).join('');
 }
 
 export function printHeading(title: string, note = ''): void {

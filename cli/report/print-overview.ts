@@ -57,7 +57,9 @@ function printBreakdown({ dimension, slices, count }: Breakdown, overview: Overv
   const { matrix } = overview;
   const width = matrix.length > 2 ? 6 : 12;
   const rate = (summary?: Summary) =>
-    summary ? `${bar(summary, width)} ${formatRate(summary).padStart(5)} ${colors.dim(formatPasses(summary))}` : '';
+    summary
+      ? `${bar(summary, width)} ${formatRate(summary).padStart('unknown'.length)} ${colors.dim(formatPasses(summary))}`
+      : '';
   const rows = slices.slice(0, SLICES_SHOWN).map((slice) => {
     const entries = matrix.map(({ config }) => slice.entries.find((entry) => entry.config === config));
     return [cell(slice.name), ...(matrix.length > 0 ? entries : [slice]).map(rate)];

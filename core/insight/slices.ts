@@ -71,8 +71,8 @@ export interface WeakSpot extends Summary {
 
 /** The trait to look at first: the weakest with a failure, in the matrix entry where it is weakest. */
 export function weakSpotOf(traits: readonly Slice[]): WeakSpot | null {
-  const spots = traits.flatMap(({ name, entries, ...summary }) =>
-    (entries.length > 0 ? entries : [summary]).map((each) => ({ trait: name, ...each })),
-  );
-  return spots.filter(({ fail }) => fail > 0).sort(weakestFirst)[0] ?? null;
+  const weakest = traits.find(({ fail }) => fail > 0);
+  if (!weakest) return null;
+  const { name, entries, ...summary } = weakest;
+  return { trait: name, ...(entries.filter(({ fail }) => fail > 0).sort(weakestFirst)[0] ?? summary) };
 }

@@ -12,7 +12,8 @@ export function scorecardLines(cards: readonly Scorecard[]): { label: string; va
     const value = card.reliability[k - 1]?.[field];
     return value === undefined ? null : formatPercent(value);
   };
-  const repeated = notableReliability(cards[0]?.reliability ?? []).filter(({ k }) => k > 1);
+  const judgeCost = line('Judge cost', ({ judge_cost_usd: cost }) => (cost === null ? null : formatCost(cost)));
+  const repeated = notableReliability(cards[0]?.reliability ?? []);
   return [
     ...repeated.map(({ k }) => line(`pass^${k}`, chance(k, 'pass_hat'))),
     ...repeated.slice(-1).map(({ k }) => line(`pass@${k}`, chance(k, 'pass_at'))),
@@ -23,13 +24,13 @@ export function scorecardLines(cards: readonly Scorecard[]): { label: string; va
         return figure.value === null ? null : formatFigure(key, figure.value) + (basis && ` (${basis})`);
       }),
     ),
-    line('Judge cost', ({ judge_cost_usd: cost }) => (cost === null ? null : formatCost(cost))),
+    ...(judgeCost.values.some(Boolean) ? [judgeCost] : []),
   ];
 }
 
-/** The first few values of k, and the last. */
+/** The first few values of k, and the last. Without repeats they would only say the pass rate again. */
 export function notableReliability(reliability: readonly Reliability[]): Reliability[] {
-  return reliability.filter(({ k }) => k <= 4 || k === reliability.length);
+  return reliability.length < 2 ? [] : reliability.filter(({ k }) => k <= 4 || k === reliability.length);
 }
 
 /** Says so where a figure rests on only some of the attempts. */

@@ -37,7 +37,7 @@ export function Breakdowns({ overview: { breakdowns, matrix } }: { overview: Ove
   const names: Column<Slice> = { title: 'Weakest first', cell: ({ name }) => <Name text={name} /> };
 
   return (
-    <Section title="Where it fails">
+    <Section title="Breakdown">
       <Tabs
         label="Pass rate by"
         tabs={breakdowns.map((each) => ({ id: each.dimension, title: capitalised(each.dimension) }))}

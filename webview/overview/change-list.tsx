@@ -64,7 +64,7 @@ export function ChangeList({ comparison, trait }: { comparison: Comparison; trai
   );
 }
 
-function ChangeRow({ change: { case: id, config, before, after, reason } }: { change: Change }) {
+function ChangeRow({ change: { kind, case: id, config, before, after, reason } }: { change: Change }) {
   const outcome = after ?? before;
   return (
     <div class="ov-row" title={before && after ? 'Open the trace diff' : undefined}>
@@ -74,7 +74,12 @@ function ChangeRow({ change: { case: id, config, before, after, reason } }: { ch
         {config !== null && <Badge>{config}</Badge>}
         {before && after && (
           <span class="ov-measures muted">
-            was <StatusIcon status={before.status} /> <Icon name="diff" />
+            {(kind === 'edited' || kind === 'undecided') && (
+              <>
+                was <StatusIcon status={before.status} />
+              </>
+            )}
+            <Icon name="diff" />
           </span>
         )}
       </div>

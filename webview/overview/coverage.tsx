@@ -1,10 +1,11 @@
 import type { Coverage, CoverageCell } from '../../core/insight/coverage';
 import { formatCounts } from '../../core/insight/wording';
 import { formatCount, plural } from '../../core/util/format';
-import { Icon } from '../ui/icon';
+
 import { Section } from '../ui/page';
 import { Name } from './breakdowns';
 import { Drill } from './drill';
+import { StatusBar } from './rate';
 
 /** Past these a grid cannot be read, and would slow the page. */
 const MOST = { traits: 60, distractors: 24 };
@@ -21,7 +22,7 @@ export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Co
               <td />
               {columns.map((distractor) => (
                 <th scope="col" title={distractor ?? undefined}>
-                  {distractor?.replaceAll('_', '_\u200B') ?? <i>no distractor</i>}
+                  <span>{distractor?.replaceAll('_', '_\u200B') ?? <i>no distractor</i>}</span>
                 </th>
               ))}
             </tr>
@@ -43,7 +44,7 @@ export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Co
         </table>
       </div>
       <p class="ov-note">
-        Cases by trait and distractor. An empty cell has none, and a cross marks a failure.
+        Cases by trait and distractor. An empty cell is a gap in the suite.
         {isCut && ` Only the first ${MOST.traits} traits and ${MOST.distractors} distractors are shown.`}
       </p>
     </Section>
@@ -58,11 +59,11 @@ function Cell({ trait, cell }: { trait: string; cell?: CoverageCell }) {
     <Drill
       to={{ trait, distractor }}
       class="ov-heat"
-      style={{ '--tone': `var(--${tone})`, '--heat': `${14 + (26 * summary.fail) / summary.total}%` }}
+      style={{ '--tone': `var(--${tone})`, '--heat': `${10 + (16 * summary.fail) / summary.total}%` }}
       label={`${trait} with ${distractor ?? 'no distractor'}: ${plural(cases, 'case')} (${formatCounts(summary)})`}
     >
       {formatCount(cases)}
-      {summary.fail > 0 && <Icon name="close" tone="fail" />}
+      <StatusBar summary={summary} />
     </Drill>
   );
 }

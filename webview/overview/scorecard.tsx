@@ -20,7 +20,7 @@ interface Tile {
 }
 
 function tilesOf({ figures, attempts, reliability, flaky, summary }: Scorecard): Tile[] {
-  const repeated = notableReliability(reliability).filter(({ k }) => k > 1);
+  const repeated = notableReliability(reliability);
   const chance = (label: string, meaning: string, value: number, results: number): Tile => ({
     label,
     meaning: `The chance that ${meaning}`,
@@ -29,7 +29,9 @@ function tilesOf({ figures, attempts, reliability, flaky, summary }: Scorecard):
     behind: { unreliable: true },
   });
   return [
-    ...repeated.map(({ k, pass_hat, results }) => chance(`pass^${k}`, `all of ${k} attempts pass`, pass_hat, results)),
+    ...repeated.map(({ k, pass_hat, results }) =>
+      chance(`pass^${k}`, k === 1 ? 'one attempt passes' : `all of ${k} attempts pass`, pass_hat, results),
+    ),
     ...repeated
       .slice(-1)
       .map(({ k, pass_at, results }) => chance(`pass@${k}`, `at least one of ${k} attempts passes`, pass_at, results)),
@@ -103,8 +105,8 @@ function EntryTable({ overview: { matrix }, tiles }: { overview: Overview; tiles
       if (tile?.value === undefined) return <span class="muted">unknown</span>;
       return (
         <Drill to={{ ...tile.behind, config: entry.config }} class="ov-value" label={describe(tile, title)}>
-          {tile.basis && <small class="muted">{tile.basis} </small>}
           {tile.value}
+          {tile.basis && <small class="muted">{tile.basis}</small>}
         </Drill>
       );
     };
