@@ -1,5 +1,5 @@
 import type { Comparison } from '../../core/insight/compare';
-import { overviewOf } from '../../core/insight/overview';
+import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
 import type { Run } from '../../core/store/records';
 import type { Store } from '../../core/store/store';
@@ -25,6 +25,7 @@ export function runToHtml(run: Run, store: Store): Iterable<string> {
     title: overview.title,
     route: { page: 'overview', run: id },
     answers: [
+      { name: 'glance', params: { run: id }, value: glanceOf(run) },
       { name: 'overview', params: { run: id }, value: overview },
       { name: 'rows', params: firstRows, value: rowsOf(run, firstRows) },
     ],

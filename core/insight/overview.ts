@@ -16,10 +16,17 @@ export interface Breakdown {
   count: number;
 }
 
-/** All that is said of a run as a whole. It holds no results, so its size does not follow the run's. */
-export interface Overview {
+export interface Glance {
   run: RunPoint;
   title: string;
+}
+
+export function glanceOf(info: RunInfo): Glance {
+  return { run: pointOf(info), title: titleOf(info.header) };
+}
+
+/** All that is said of a run as a whole. It holds no results, so its size does not follow the run's. */
+export interface Overview extends Glance {
   caveats: string[];
   scorecard: Scorecard;
   weakSpot: WeakSpot | null;
@@ -37,8 +44,7 @@ export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
   const { header, results } = run;
   const cuts = DIMENSION_KEYS.map((dimension) => ({ dimension, slices: slicesOf(results, dimension) }));
   return {
-    run: pointOf(run),
-    title: titleOf(header),
+    ...glanceOf(run),
     caveats: caveatsOf(run),
     scorecard: scorecardOf(header, results),
     weakSpot: weakSpotOf(cuts.find(({ dimension }) => dimension === 'trait')?.slices ?? []),

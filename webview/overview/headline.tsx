@@ -1,6 +1,7 @@
 import type { Overview } from '../../core/insight/overview';
 import type { WeakSpot } from '../../core/insight/slices';
-import { formatInterval, formatRate } from '../../core/insight/wording';
+import { formatCounts, formatInterval, formatRate } from '../../core/insight/wording';
+import type { Summary } from '../../core/trace/status';
 import { STATUSES } from '../../core/trace/verdict';
 import { formatCount, plural } from '../../core/util/format';
 import { Icon, STATUS_WORDS, StatusIcon } from '../ui/icon';
@@ -43,6 +44,23 @@ export function Headline({ overview: { scorecard, weakSpot } }: { overview: Over
       </div>
       {weakSpot && <WeakestTrait spot={weakSpot} />}
     </Section>
+  );
+}
+
+/** Stands where the headline will be, until the run has been read. */
+export function EarlyHeadline({ summary }: { summary: Summary }) {
+  return (
+    <div class="ov">
+      <div class="ov-columns">
+        <Section title="Pass rate">
+          <div class="ov-headline">
+            <span class="ov-big">{formatRate(summary)}</span>
+            <span class="muted">{formatCounts(summary)}</span>
+          </div>
+          <StatusBar summary={summary} />
+        </Section>
+      </div>
+    </div>
   );
 }
 

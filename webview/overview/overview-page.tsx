@@ -13,7 +13,7 @@ import { Loaded, Notice } from '../ui/states';
 import { Breakdowns } from './breakdowns';
 import { CoverageGrid } from './coverage';
 import { DrillScope } from './drill';
-import { Headline } from './headline';
+import { EarlyHeadline, Headline } from './headline';
 import { Matrix, TradeOffs } from './matrix';
 import { ResultList } from './result-list';
 import { formatRun } from './run-name';
@@ -21,6 +21,7 @@ import { ScorecardSection } from './scorecard';
 import { Trend } from './trend';
 
 export function OverviewPage({ run }: { run: string }) {
+  const glance = useQuery('glance', { run }, { live: false }).value;
   const query = useQuery('overview', { run });
   const overview = query.value;
   const showResults = () => go({ page: 'results', run, filter: {} });
@@ -32,7 +33,12 @@ export function OverviewPage({ run }: { run: string }) {
     </>
   );
   return (
-    <Page title={overview?.title || 'Run'} actions={actions} facts={overview && <Facts overview={overview} />}>
+    <Page
+      title={(overview ?? glance)?.title || 'Run'}
+      actions={actions}
+      facts={overview ? <Facts overview={overview} /> : glance && <span>{formatRun(glance.run)}</span>}
+    >
+      {glance && !overview && query.error === undefined && <EarlyHeadline summary={glance.run.summary} />}
       <Loaded query={query}>{(value) => <Figures overview={value} />}</Loaded>
     </Page>
   );

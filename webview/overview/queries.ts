@@ -1,11 +1,16 @@
 import * as z from 'zod';
 import { compareRuns } from '../../core/insight/compare';
-import { overviewOf } from '../../core/insight/overview';
+import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { rowQuerySchema, rowsOf } from '../../core/insight/rows';
 import { defineQuery } from '../protocol/query';
 import { sideSchema } from '../protocol/routes';
 
 export const overviewQueries = {
+  /** Needs none of the run's results, so the page has something to show while a large run is read. */
+  glance: defineQuery(z.object({ run: z.string() }), (source, { run }) => {
+    for (const info of source.runs()) if (info.header.id === run) return glanceOf(info);
+    return null;
+  }),
   overview: defineQuery(z.object({ run: z.string() }), (source, { run }) => overviewOf(source.run(run), source.runs())),
   rows: defineQuery(rowQuerySchema.extend({ run: z.string() }), (source, query) =>
     rowsOf(source.run(query.run), query),
