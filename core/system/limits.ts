@@ -41,6 +41,10 @@ export function timedOut(subject: string, { timeoutMs }: Limits): string {
   return `${subject} timed out after ${formatDuration(timeoutMs)}. Raise timeout_ms if it needs longer.`;
 }
 
+export function notText(subject: string): string {
+  return `${subject} sent a reply that is not UTF-8 text.`;
+}
+
 export function tooLarge(subject: string): string {
   return `${subject} sent more than ${MAX_REPLY_BYTES / 2 ** 20} MiB, which is the limit for one reply.`;
 }

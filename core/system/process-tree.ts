@@ -162,7 +162,12 @@ export function describeEnding(subject: string, program: string, ending: Ending)
   return `${subject} could not start: "${program}" ${cause}.${hint}`;
 }
 
-/** The editor runs us as Electron in Node's clothes. A user's program that is itself Electron must not inherit that. */
 export function forUserProgram(env: Environment): Environment {
-  return env.ELECTRON_RUN_AS_NODE === undefined ? env : { ...env, ELECTRON_RUN_AS_NODE: undefined };
+  return {
+    // Python would otherwise use the system's code page on a pipe.
+    PYTHONIOENCODING: 'utf-8:backslashreplace',
+    ...env,
+    // The editor runs us as Electron acting as Node. A user's program that is itself Electron must not inherit that.
+    ELECTRON_RUN_AS_NODE: undefined,
+  };
 }

@@ -1,4 +1,5 @@
-import { MAX_REPLY_BYTES, TIMED_OUT, timedOut, tooLarge, within, type Limits } from './limits';
+import { isUtf8 } from 'node:buffer';
+import { MAX_REPLY_BYTES, notText, TIMED_OUT, timedOut, tooLarge, within, type Limits } from './limits';
 import { Log, withEndOfLog } from './log';
 import { describeEnding, forUserProgram, ProcessTree, type Place } from './process-tree';
 
@@ -51,8 +52,10 @@ export async function runCommand(argv: readonly string[], options: CommandOption
   if (bytes > MAX_REPLY_BYTES) return failed(tooLarge(subject));
   if (ending === TIMED_OUT) return failed(timedOut(subject, options));
 
-  const stdout = new TextDecoder().decode(Buffer.concat(chunks));
-  if ('code' in ending && ending.code === 0) return { stdout, log, elapsedMs };
+  const output = Buffer.concat(chunks);
+  const stdout = new TextDecoder().decode(output);
+  if ('code' in ending && ending.code === 0)
+    return isUtf8(output) ? { stdout, log, elapsedMs } : failed(notText(subject));
   // Some programs say why they failed on stdout.
   return {
     stdout,

@@ -34,6 +34,7 @@ export class WorkerPool {
   private readonly waiters = new Set<Waiter>();
   private readonly closing = new AbortController();
   private starting = 0;
+  private hasLoaded = false;
   private launch?: ReturnType<typeof launchOf>;
 
   constructor(private readonly options: PoolOptions) {}
@@ -98,9 +99,13 @@ export class WorkerPool {
       this.starting += 1;
       void this.start(first.timeoutMs).then((started) => {
         this.starting -= 1;
-        const [waiter] = this.waiters;
-        if (started instanceof Worker) this.release(started);
-        else waiter?.serve(started);
+        if (started instanceof Worker) {
+          this.hasLoaded = true;
+          this.release(started);
+        } else {
+          // A file that has never loaded fails everyone who waits, so that a slow failure is not suffered by each in turn.
+          for (const waiter of [...this.waiters].slice(0, this.hasLoaded ? 1 : undefined)) waiter.serve(started);
+        }
         this.grow();
       });
     }

@@ -1,4 +1,6 @@
 import { startOf } from '../system/log';
+import { checkDepth } from '../trace/read/limits';
+import { messageOf } from '../util/errors';
 import { asText, isObject, tryParseJson, type Json, type JsonObject } from '../util/json';
 import { AGENT, type Outcome } from './agent';
 
@@ -17,8 +19,24 @@ export function outcomeOfValue(value: Json | undefined): Outcome {
   if (value === undefined || value === null) {
     return { fault: `${AGENT} returned nothing. Return the answer, or an object with output.` };
   }
-  if (!isReplyObject(value)) return { reply: { output: asText(value) } };
-  return { reply: { output: value.output === null ? null : asText(value.output), report: value } };
+  if (typeof value === 'string') {
+    // A function may return its reply object already serialised. With `output` alone, it could be a model's answer.
+    const inner = value.startsWith('{') ? tryParseJson(value) : undefined;
+    const reports = isReplyObject(inner) && ('messages' in inner || 'steps' in inner);
+    return reports ? outcomeOfValue(inner) : { reply: { output: value } };
+  }
+  const report = isReplyObject(value) ? value : undefined;
+  const answer = report ? report.output : value;
+  try {
+    checkDepth(answer);
+  } catch (error) {
+    return unreadable(error);
+  }
+  return { reply: { output: answer === null ? null : asText(answer), report } };
+}
+
+export function unreadable(error: unknown): { fault: string } {
+  return { fault: `${AGENT}'s reply cannot be read: ${messageOf(error)}` };
 }
 
 /** For text that may be a reply object. Any other JSON is the answer as it was written, so `1.10` keeps its zero. */

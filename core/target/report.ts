@@ -5,8 +5,9 @@ import { readReportedSteps } from '../trace/read/steps';
 import { readUsage } from '../trace/read/usage';
 import { textOf } from '../trace/read/values';
 import type { Message } from '../trace/trace';
-import { messageOf, UserError } from '../util/errors';
+import { UserError } from '../util/errors';
 import { isObject, type Json, type JsonObject } from '../util/json';
+import { unreadable } from './reply';
 import { reconcile, totalsOf, trajectoryOf, unknownTrajectory, type Trajectory } from './trajectory';
 
 const NOT_REPORTED = unknownTrajectory(
@@ -68,6 +69,6 @@ export function readReport(report: JsonObject | undefined, conversation: Message
   try {
     return report ? trajectoryIn(report, conversation) : NOT_REPORTED;
   } catch (error) {
-    return { fault: `The agent's reply cannot be read: ${messageOf(error)}` };
+    return unreadable(error);
   }
 }

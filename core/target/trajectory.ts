@@ -15,9 +15,11 @@ export function unknownTrajectory(note: string): Trajectory {
 /** The totals of these steps. A sum that left a model call out would pass a budget that the whole might break. */
 export function totalsOf(steps: Step[]): Pick<Trajectory, 'usage' | 'cost_usd'> {
   const calls = steps.filter((step) => step.kind === 'llm' && step.status !== 'error');
+  const counted = (step: Step | undefined, figure: 'usage' | 'cost_usd'): boolean =>
+    step !== undefined && (step[figure] !== undefined || counted(steps[(step.parent ?? 0) - 1], figure));
   return {
-    usage: calls.every((step) => step.usage) ? addUsage(steps.map((step) => step.usage)) : undefined,
-    cost_usd: calls.every((step) => step.cost_usd !== undefined)
+    usage: calls.every((step) => counted(step, 'usage')) ? addUsage(steps.map((step) => step.usage)) : undefined,
+    cost_usd: calls.every((step) => counted(step, 'cost_usd'))
       ? sumKnown(steps.map((step) => step.cost_usd))
       : undefined,
   };

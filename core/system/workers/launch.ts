@@ -15,6 +15,8 @@ export interface UserFunction extends Place {
 }
 
 const WINDOWS = process.platform === 'win32';
+/** The worker's source travels in a variable: a batch file, as pyenv uses on Windows, cannot pass on several lines. */
+const PYTHON_START = "import os; exec(os.environ.pop('CASETRACE_WORKER'))";
 
 /** The nearest virtual environment within the project, else the active one, else the Python on the PATH. */
 function findPython({ file, env }: UserFunction): string {
@@ -37,8 +39,8 @@ export async function launchOf(userFunction: UserFunction): Promise<{ argv: stri
   if (language === 'python') {
     const { default: source } = await import('./function_worker.py');
     return {
-      argv: [interpreter ?? findPython(userFunction), '-u', '-c', source, file, name],
-      env: { PYTHONIOENCODING: 'utf-8:backslashreplace', ...env },
+      argv: [interpreter ?? findPython(userFunction), '-u', '-c', PYTHON_START, file, name],
+      env: { ...env, CASETRACE_WORKER: source },
     };
   }
   return {

@@ -74,5 +74,8 @@ export function outcomeOfResponse(body: string, contentType: string | undefined,
       fault: `${AGENT} answered with a web page. Check http.url, and whether it needs a login. ${quoted(body)}`,
     };
   }
-  return typeof value === 'string' && contentType?.includes('json') ? outcomeOfValue(value) : outcomeOfText(body);
+  if (!contentType?.includes('json')) return outcomeOfText(body);
+  if (value === undefined)
+    return { fault: `The response is sent as ${contentType}, but is not one JSON value. ${quoted(body)}` };
+  return typeof value === 'string' || value === null ? outcomeOfValue(value) : outcomeOfText(body);
 }

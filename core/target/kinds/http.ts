@@ -1,7 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import type { HttpSettings } from '../../suite/schema/target';
 import { httpUrl, networkFaultOf, sendRequest, type Outgoing } from '../../system/http';
-import { cancellable, MAX_REPLY_BYTES, TIMED_OUT, timedOut, tooLarge } from '../../system/limits';
+import { cancellable, MAX_REPLY_BYTES, notText, TIMED_OUT, timedOut, tooLarge } from '../../system/limits';
 import { messageOf } from '../../util/errors';
 import { AGENT, type Agent, type Outcome, type Session, type TurnRequest } from '../agent';
 import type { Capture } from '../capture/capture';
@@ -24,9 +25,11 @@ async function post(url: URL, outgoing: Outgoing, settings: HttpSettings): Promi
     if (bytes > MAX_REPLY_BYTES) return { fault: tooLarge(AGENT) };
     chunks.push(chunk);
   }
-  const body = new TextDecoder().decode(Buffer.concat(chunks));
+  const received = Buffer.concat(chunks);
+  const body = new TextDecoder().decode(received);
   const { statusCode = 0, headers } = response;
-  if (statusCode < 300) return outcomeOfResponse(body, headers['content-type'], settings);
+  if (statusCode < 300)
+    return isUtf8(received) ? outcomeOfResponse(body, headers['content-type'], settings) : { fault: notText(AGENT) };
   // Following a redirect would hand the headers, keys and all, to an address that the suite does not name.
   const detail =
     statusCode < 400 && headers.location ? `It redirects to ${headers.location}: put that in http.url.` : quoted(body);
