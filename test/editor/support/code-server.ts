@@ -59,10 +59,14 @@ async function serve(profile, { trusted = true, env = {}, viewport }, onClose) {
   return { address, page: await browser.newPage({ viewport }) };
 }
 
+function urlOf(address, path) {
+  return `${address}?${path.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(path)}`;
+}
+
 export const codeServer = {
   async open(profile, options, onClose) {
     const { address, page } = await serve(profile, options, onClose);
-    await page.goto(`${address}?folder=${encodeURIComponent(options.folder)}`);
+    await page.goto(urlOf(address, options.folder));
     return page;
   },
 
@@ -77,7 +81,7 @@ export const codeServer = {
       window.codeAutomationLog = () => {};
       window.codeAutomationExit = () => (window.hostTestsEnded = true);
     });
-    await page.goto(`${address}?folder=${encodeURIComponent(options.folder)}&payload=${encodeURIComponent(payload)}`);
+    await page.goto(`${urlOf(address, options.folder)}&payload=${encodeURIComponent(payload)}`);
     await page.waitForFunction(() => window.hostTestsEnded, undefined, { timeout: 0, polling: 200 });
   },
 };

@@ -23,7 +23,7 @@ function prepare(settings) {
 }
 
 /**
- * Opens `folder` in a real editor with the packaged extension, until the test ends.
+ * Opens `folder`, or a .code-workspace file, in a real editor with the packaged extension, until the test ends.
  * The options are `trusted` (true by default), user `settings`, `env` and `viewport`.
  */
 export async function openEditor(folder, { settings, viewport = VIEWPORT, ...options } = {}) {
@@ -36,9 +36,9 @@ export async function openEditor(folder, { settings, viewport = VIEWPORT, ...opt
 
 /**
  * Runs test/editor/host/NAME.ts in the extension host with `folder` open, and throws unless all of its tests pass.
- * The options are user `settings` and `env`.
+ * The options are user `settings`, `env`, and `contributes` for the manifest of the extension that holds the tests.
  */
-export async function runHostTests(name, folder, { settings, env } = {}) {
+export async function runHostTests(name, folder, { settings, env, contributes } = {}) {
   const { profile, editor, onClose } = prepare(settings);
   // An editor runs tests only for an extension in development. This one is empty, so the installed one is tested.
   const driver = join(profile.folder, 'driver');
@@ -46,7 +46,7 @@ export async function runHostTests(name, folder, { settings, env } = {}) {
   const report = join(driver, 'report.json');
   mkdirSync(driver);
   const manifest = { name: 'driver', publisher: 'casetrace', version: '0.0.0', engines: { vscode: '*' } };
-  writeFileSync(join(driver, 'package.json'), JSON.stringify({ ...manifest, main: 'tests.js' }));
+  writeFileSync(join(driver, 'package.json'), JSON.stringify({ ...manifest, contributes, main: 'tests.js' }));
   await build({
     entryPoints: [join(import.meta.dirname, '../host', `${name}.ts`)],
     outfile: tests,
