@@ -1,7 +1,49 @@
+import * as z from 'zod';
+import { truncate } from '../../core/util/format';
+import type { Json } from '../../core/util/json';
+import { excerptOf } from '../content/excerpt';
+import { holds, patternOf, soughtSchema } from '../content/sought';
 import { defineQuery } from '../protocol/query';
 import { traceRefSchema } from '../protocol/routes';
-import { findResult } from '../protocol/source';
+import { findBody } from '../protocol/source';
+import { digestOf } from './data/digest';
+import { flagsOf } from './data/flags';
+import { headingOf } from './data/heading';
+import { rowOf } from './data/outline';
+import { placeSchema, stepOf, valueAt } from './data/places';
+
+const about = z.object({ ref: traceRefSchema });
+const excerptIfSeen = (value: Json | undefined) => (value === undefined ? undefined : excerptOf(value));
 
 export const resultQueries = {
-  result: defineQuery(traceRefSchema, (source, ref) => findResult(source, ref).result),
+  heading: defineQuery(traceRefSchema, headingOf),
+  digest: defineQuery(traceRefSchema, (source, ref) => digestOf(findBody(source, ref))),
+  outline: defineQuery(traceRefSchema, (source, ref) => findBody(source, ref).trace.steps.map(rowOf)),
+  flags: defineQuery(traceRefSchema, (source, ref) => flagsOf(findBody(source, ref).trace)),
+
+  conversation: defineQuery(traceRefSchema, (source, ref) =>
+    findBody(source, ref).trace.conversation.map(({ role, content }) => ({ role, content: excerptOf(content) })),
+  ),
+
+  step: defineQuery(about.extend({ id: z.number() }), (source, { ref, id }) => {
+    const step = stepOf(findBody(source, ref), id);
+    const error = step.error && truncate(step.error, 20_000);
+    return { ...step, error, input: excerptIfSeen(step.input), output: excerptIfSeen(step.output) };
+  }),
+
+  content: defineQuery(
+    about.extend({ place: placeSchema, offset: z.number().optional(), sought: soughtSchema.optional() }),
+    (source, { ref, place, offset, sought }) =>
+      excerptOf(valueAt(findBody(source, ref), place) ?? '', { offset, find: sought && patternOf(sought) }),
+  ),
+
+  /** The ids of the steps that hold the text anywhere. */
+  search: defineQuery(about.extend({ text: z.string().min(1) }), (source, { ref, text }) => {
+    const pattern = patternOf({ text, exact: false });
+    return findBody(source, ref)
+      .trace.steps.filter((step) =>
+        [step.name, step.error, step.input, step.output].some((part) => holds(part, pattern)),
+      )
+      .map(({ id }) => id);
+  }),
 };

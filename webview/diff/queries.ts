@@ -1,0 +1,154 @@
+import * as z from 'zod';
+import type { Body } from '../../core/store/records';
+import type { Step } from '../../core/trace/trace';
+import type { Status } from '../../core/trace/verdict';
+import { groupBy } from '../../core/util/collections';
+import { truncate } from '../../core/util/format';
+import { canonicalJson, tryParseJson, type Json } from '../../core/util/json';
+import { defineQuery } from '../protocol/query';
+import { refOf, traceRefSchema, type TraceRef } from '../protocol/routes';
+import { findBody, findResult, type DataSource } from '../protocol/source';
+import { unpacked } from '../content/unpacked';
+import { rowOf } from '../result/data/outline';
+import { stepOf } from '../result/data/places';
+import { alignSteps, firstDivergence } from './align';
+
+const MAX_CHOICES = 60;
+export const COMPARED_LENGTH = 50_000;
+
+/** A stored attempt of the case, as the pickers list it. */
+export interface Choice {
+  ref: TraceRef;
+  status: Status;
+  created_at: string;
+  repeated: boolean;
+}
+
+export const isSameTrace = (a: TraceRef, b: TraceRef) => canonicalJson(a) === canonicalJson(b);
+
+function choiceOf(source: DataSource, ref: TraceRef): Choice {
+  const { run, result, attempt } = findResult(source, ref);
+  const { status } = attempt ?? result;
+  return {
+    ref: refOf(ref.run, attempt ?? ref),
+    status,
+    created_at: run.header.created_at,
+    repeated: result.attempts.length > 1,
+  };
+}
+
+/** Lower is better: for a failure, the last pass of the same matrix entry before it, and for a pass, the trace before. */
+function distance(choice: Choice, next: Choice): number {
+  const unhelpful = next.status !== 'pass' && choice.status !== 'pass';
+  return (
+    4 * Number(unhelpful) + 2 * Number(choice.ref.run > next.ref.run) + Number(choice.ref.config !== next.ref.config)
+  );
+}
+
+/** The case's newest traces, and the one that is best set against `next`, however old. */
+function pastOf(source: DataSource, next: Choice): { choices: Choice[]; best?: Choice } {
+  const choices: Choice[] = [];
+  let best: Choice | undefined;
+  for (const { run, result } of source.history(next.ref.suite, next.ref.case)) {
+    const { id, created_at } = run.header;
+    for (const attempt of result.attempts) {
+      const choice = {
+        ref: refOf(id, attempt),
+        status: attempt.status,
+        created_at,
+        repeated: result.attempts.length > 1,
+      };
+      if (choices.length < MAX_CHOICES) choices.push(choice);
+      if (!isSameTrace(choice.ref, next.ref) && (!best || distance(choice, next) < distance(best, next))) best = choice;
+    }
+    if (choices.length === MAX_CHOICES && best && distance(best, next) === 0) break;
+  }
+  return { choices, best };
+}
+
+/** Verdicts are paired by evaluator, in order. Only those whose status differs are given. */
+function changedVerdicts(base: Body, next: Body) {
+  const [before, after] = [base, next].map(({ verdicts }) => groupBy(verdicts, ({ evaluator }) => evaluator));
+  const names = new Set([...next.verdicts, ...base.verdicts].map(({ evaluator }) => evaluator));
+  return [...names].flatMap((evaluator) => {
+    const [a = [], b = []] = [before?.get(evaluator), after?.get(evaluator)];
+    return (a.length > b.length ? a : b)
+      .map((_, index) => ({
+        evaluator,
+        base: a[index]?.status,
+        next: b[index]?.status,
+        reason: (b[index] ?? a[index])?.reason,
+      }))
+      .filter((verdict) => verdict.base !== verdict.next);
+  });
+}
+
+/** Two texts to compare. Where they are long, what they share at the start is dropped so that the difference shows. */
+function compared(base: string, next: string) {
+  const cut = Math.max(base.length, next.length) > COMPARED_LENGTH;
+  let shared = 0;
+  if (cut && base !== next) while (base[shared] === next[shared]) shared++;
+  const part = (text: string) => truncate(text.slice(Math.max(0, shared - 200)), COMPARED_LENGTH);
+  return { base: part(base), next: part(next), same: base === next, cut };
+}
+export type Compared = ReturnType<typeof compared>;
+
+/** One field a line and keys in order, so that only what differs is marked. */
+function lines(packed: Json | undefined): string {
+  const value = unpacked(packed ?? '');
+  return typeof value === 'string' ? value : JSON.stringify(tryParseJson(canonicalJson(value)), null, 2);
+}
+
+function sideOf(source: DataSource, ref: TraceRef) {
+  const { result, attempt } = findResult(source, ref);
+  return { result, stats: attempt?.stats, body: findBody(source, ref) };
+}
+
+const sides = z.object({ base: traceRefSchema, next: traceRefSchema });
+
+export const diffQueries = {
+  diffChoices: defineQuery(sides.partial({ base: true }), (source, refs) => {
+    const next = choiceOf(source, refs.next);
+    const { choices, best } = pastOf(source, next);
+    const base = refs.base ? choiceOf(source, refs.base) : best;
+    const unlisted = [next, base ?? []].flat().filter(({ ref }) => !choices.some((each) => isSameTrace(each.ref, ref)));
+    return { base, next, choices: [...choices, ...unlisted] };
+  }),
+
+  diff: defineQuery(sides, (source, refs) => {
+    const [base, next] = [sideOf(source, refs.base), sideOf(source, refs.next)];
+    const [before, after] = [base.body.trace, next.body.trace];
+    // With one trajectory unknown, every step of the other would pass for a difference.
+    const unknown = [before, after].some(({ coverage }) => coverage === 'unknown');
+    const pairs = unknown ? [] : alignSteps(before.steps, after.steps);
+    const differs = (field: 'inputs_fingerprint' | 'grading_fingerprint') => base.result[field] !== next.result[field];
+    return {
+      edited: differs('inputs_fingerprint') ? 'inputs' : differs('grading_fingerprint') ? 'grading' : undefined,
+      unknown,
+      partial: [before, after].some(({ coverage }) => coverage === 'partial'),
+      stats: { base: base.stats, next: next.stats },
+      verdicts: changedVerdicts(base.body, next.body),
+      answer: compared(before.output ?? '', after.output ?? ''),
+      pairs: pairs.map((each) => ({
+        change: each.change,
+        base: each.base && rowOf(each.base),
+        next: each.next && rowOf(each.next),
+      })),
+      divergence: firstDivergence(pairs),
+    };
+  }),
+
+  diffStep: defineQuery(
+    sides.extend({ baseStep: z.number().optional(), nextStep: z.number().optional() }),
+    (source, params) => {
+      const find = (ref: TraceRef, id: number | undefined) =>
+        id === undefined ? undefined : stepOf(findBody(source, ref), id);
+      const [base, next] = [find(params.base, params.baseStep), find(params.next, params.nextStep)];
+      const outcome = (step: Step | undefined) => [step?.error, lines(step?.output)].filter(Boolean).join('\n');
+      return {
+        input: compared(lines(base?.input), lines(next?.input)),
+        output: compared(outcome(base), outcome(next)),
+      };
+    },
+  ),
+};

@@ -1,0 +1,83 @@
+import { useMemo } from 'preact/hooks';
+import { groupBy } from '../../core/util/collections';
+import { asText } from '../../core/util/json';
+import type { AnswerOf } from '../protocol/queries';
+import { useQuery } from '../shell/use-query';
+import { Paged } from '../ui/paged';
+import { Empty, Loaded } from '../ui/states';
+import { Content, quoted } from './content';
+import type { StepRow } from './data/outline';
+import { useInspection } from './inspection';
+import { StepLabel } from './steps/step-line';
+
+const SPEAKERS = { system: 'System', user: 'User', assistant: 'Agent' };
+
+function StepLinks({ steps }: { steps: readonly StepRow[] }) {
+  const { reveal } = useInspection();
+  return (
+    <div class="step-links">
+      <Paged items={steps} size={12}>
+        {(step) => (
+          <button
+            type="button"
+            class="step-link"
+            title={`Go to step ${step.id}`}
+            onClick={() => reveal({ step: step.id })}
+          >
+            <StepLabel step={step} />
+          </button>
+        )}
+      </Paged>
+    </div>
+  );
+}
+
+function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
+  const { digest, rows, pointed } = useInspection();
+  const quote = pointed?.step === undefined ? pointed?.quote : undefined;
+  const holder = quote ? messages.findIndex(({ content }) => asText(content.value).includes(quote)) : -1;
+
+  // Each turn's calls follow the user message that began it. Those with no turn go with the last.
+  const callsAfter = useMemo(() => {
+    const starts = [...messages.keys()].filter((index) => messages[index]?.role === 'user');
+    const calls = rows.filter(({ kind }) => kind === 'tool' || kind === 'retrieval');
+    return groupBy(calls, ({ turn = 0 }) => starts[turn - 1] ?? starts.at(-1) ?? messages.length - 1);
+  }, [messages, rows]);
+  const calls = (index: number) => callsAfter.has(index) && <StepLinks steps={callsAfter.get(index) ?? []} />;
+
+  if (messages.length === 0 && !digest.answer)
+    return <Empty icon="comment-discussion" title="No messages were recorded" />;
+  return (
+    <div class="conversation">
+      {calls(-1)}
+      <Paged items={messages} reach={holder}>
+        {({ role, content }, index) => (
+          <>
+            <div class={`message ${role}`}>
+              <Content
+                title={SPEAKERS[role]}
+                place={{ part: 'message', index }}
+                reading="prose"
+                excerpt={content}
+                sought={index === holder ? quoted(quote) : undefined}
+                scrollOn={pointed}
+                lines={role === 'system' ? 3 : 24}
+              />
+            </div>
+            {calls(index)}
+          </>
+        )}
+      </Paged>
+      {digest.answer && (
+        <div class="message assistant">
+          <Content title="Agent, final answer" place={{ part: 'answer' }} reading="prose" excerpt={digest.answer} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Conversation() {
+  const query = useQuery('conversation', useInspection().ref, { live: false });
+  return <Loaded query={query}>{(messages) => <Messages messages={messages} />}</Loaded>;
+}

@@ -1,0 +1,38 @@
+import type { Body } from '../../../core/store/records';
+import { truncate } from '../../../core/util/format';
+import { excerptOf } from '../../content/excerpt';
+import { rowOf } from './outline';
+
+/** More than a screenful. The rest of a long trace follows the first paint. */
+const FIRST_ROWS = 200;
+const TEXT_LENGTH = 20_000;
+
+/** What the first paint needs of a trace. Its size does not grow with the number or the size of the steps. */
+export function digestOf({ trace, verdicts, exchanges = [], log, case: asked }: Body) {
+  const { coverage, coverage_note, blind_to, feedback, redacted, started_at, model, source } = trace;
+  const questions = trace.conversation.filter(({ role }) => role === 'user');
+  return {
+    coverage,
+    coverage_note,
+    blind_to,
+    feedback,
+    redacted,
+    started_at,
+    model,
+    source: source && { format: source.format, id: source.id, hasMetadata: source.metadata !== undefined },
+    case: asked && { goal: asked.goal, hasConfig: asked.config !== undefined },
+    error: trace.error && truncate(trace.error, TEXT_LENGTH),
+    turns: questions.length,
+    /** The one that the answer replies to. */
+    question: truncate(questions.at(-1)?.content ?? '', TEXT_LENGTH),
+    answer: trace.output === null ? undefined : excerptOf(trace.output),
+    verdicts,
+    exchanges: exchanges.map(({ evaluator, replies }) => ({ evaluator, replies: replies.length })),
+    /** The end of the log, which is where a crash is explained. */
+    logEnd: log?.trim() ? log.slice(-2000).trimEnd().split('\n').slice(-8).join('\n') : undefined,
+    stepCount: trace.steps.length,
+    firstRows: trace.steps.slice(0, FIRST_ROWS).map(rowOf),
+  };
+}
+
+export type Digest = ReturnType<typeof digestOf>;

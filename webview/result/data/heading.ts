@@ -1,0 +1,36 @@
+import type { Result } from '../../../core/store/records';
+import { refOf, type TraceRef } from '../../protocol/routes';
+import { findResult, type DataSource } from '../../protocol/source';
+
+const hasGoneWrong = ({ status }: Result) => status === 'fail' || status === 'error';
+
+/** A result's place in its run. It opens no trace, and changes while the run is under way. */
+export function headingOf(source: DataSource, ref: TraceRef) {
+  const { run, result, attempt } = findResult(source, ref);
+  const { results, header } = run;
+  const at = results.indexOf(result);
+  const failures = results.filter(hasGoneWrong);
+  const refTo = (other: Result | undefined) => other && refOf(ref.run, other);
+  return {
+    run: { id: header.id, kind: header.kind, created_at: header.created_at, git: header.git, state: run.state },
+    suite: header.suites.find(({ file }) => file === result.suite),
+    result: {
+      ...result,
+      shown: undefined,
+      attempts: result.attempts.map(({ attempt, status }) => ({ attempt, status })),
+    },
+    attempt: attempt && { ...attempt, verdicts: undefined },
+    entries: results
+      .filter((each) => each.case === result.case && each.suite === result.suite)
+      .map(({ config, status }) => ({ config, status })),
+    failures: {
+      count: failures.length,
+      place: failures.indexOf(result) + 1,
+      previous: refTo(results.findLast((each, index) => index < at && hasGoneWrong(each))),
+      next: refTo(results.find((each, index) => index > at && hasGoneWrong(each))),
+    },
+    damage: run.damage.slice(0, 3),
+  };
+}
+
+export type Heading = ReturnType<typeof headingOf>;

@@ -1,0 +1,49 @@
+import { failureOf, hasFailed, totalTokens } from '../../../core/trace/queries';
+import type { Step } from '../../../core/trace/trace';
+import { oneLine, plural } from '../../../core/util/format';
+import { asText, isObject, type Json } from '../../../core/util/json';
+
+/** A step without its input and output. */
+export interface StepRow extends Pick<
+  Step,
+  'id' | 'parent' | 'kind' | 'name' | 'start_ms' | 'end_ms' | 'batch' | 'turn' | 'cost_usd'
+> {
+  /** One line that tells it from its neighbours. */
+  preview: string;
+  failed?: boolean;
+  tokens?: number;
+}
+
+const PREVIEW_LENGTH = 140;
+
+function argumentsPreview(input: Json | undefined): string {
+  if (!isObject(input)) return oneLine(asText(input), PREVIEW_LENGTH);
+  const pairs = Object.entries(input).map(([key, value]) => `${key}: ${oneLine(asText(value), PREVIEW_LENGTH)}`);
+  return oneLine(pairs.join(', '), PREVIEW_LENGTH);
+}
+
+/** The words in a message or a list of messages, without the structure around them. */
+function wordsOf(value: Json | undefined): string {
+  if (typeof value === 'string') return value;
+  if (Array.isArray(value)) return wordsOf(value.at(-1));
+  return isObject(value) ? wordsOf(value.content ?? value.text) : '';
+}
+
+function previewOf(step: Step): string {
+  const { kind, input, output } = step;
+  if (kind === 'tool') return argumentsPreview(input);
+  if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
+  if (kind !== 'retrieval') return oneLine(wordsOf(output), PREVIEW_LENGTH);
+  const found = Array.isArray(output) ? `→ ${plural(output.length, 'document')}` : '';
+  return `${argumentsPreview(input)} ${found}`.trim();
+}
+
+export function rowOf(step: Step): StepRow {
+  const { id, parent, kind, start_ms, end_ms, batch, turn, cost_usd } = step;
+  const said = { name: oneLine(step.name), preview: previewOf(step), failed: hasFailed(step) || undefined };
+  return { id, parent, kind, start_ms, end_ms, batch, turn, cost_usd, tokens: totalTokens(step.usage), ...said };
+}
+
+export function durationOf({ start_ms, end_ms }: Pick<Step, 'start_ms' | 'end_ms'>): number | undefined {
+  return start_ms === undefined || end_ms === undefined ? undefined : Math.max(0, end_ms - start_ms);
+}

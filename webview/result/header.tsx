@@ -1,0 +1,168 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { totalTokens } from '../../core/trace/queries';
+import type { Status } from '../../core/trace/verdict';
+import { formatCost, formatDuration, plural } from '../../core/util/format';
+import { refOf, resultRoute, type TraceRef } from '../protocol/routes';
+import { intend } from '../shell/connection';
+import { go } from '../shell/navigation';
+import { useKeys } from '../shell/use-keys';
+import { Badge, Button, Link, Select } from '../ui/controls';
+import { STATUS_WORDS, StatusIcon } from '../ui/icon';
+import { Page } from '../ui/page';
+import { formatMoment } from '../ui/time';
+import type { Heading } from './data/heading';
+import { isEditable } from './inspection';
+import { Shortcuts } from './shortcuts';
+
+interface Choice {
+  label: string;
+  status: Status;
+  current: boolean;
+  ref: TraceRef;
+}
+
+const MAX_SEGMENTS = 5;
+
+/** Moving between a run's results is staying on one page, so Back still leads to where the user came from. */
+const moveTo = (ref: TraceRef | undefined) => ref && go(resultRoute(ref.run, ref), { replace: true });
+
+function cycle(choices: readonly Choice[], by: number): void {
+  moveTo(choices.at((choices.findIndex(({ current }) => current) + by) % choices.length)?.ref);
+}
+
+function Switch({ label, choices }: { label: string; choices: readonly Choice[] }) {
+  if (choices.length > MAX_SEGMENTS) {
+    const options = choices.map((each) => ({ value: each, label: `${each.label}: ${STATUS_WORDS[each.status]}` }));
+    return (
+      <Select
+        label={label}
+        options={options}
+        value={choices.find(({ current }) => current)}
+        onChange={(each) => moveTo(each?.ref)}
+      />
+    );
+  }
+  return (
+    <div class="segments" role="group" aria-label={label}>
+      {choices.map((each) => (
+        <Button label={`${label} ${each.label}`} pressed={each.current} onClick={() => moveTo(each.ref)}>
+          <StatusIcon status={each.status} />
+          <span class="clip">{each.label}</span>
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function Facts({ heading }: { heading: Heading }) {
+  const { run, suite, result, attempt } = heading;
+  const { latency_ms, usage, cost_usd } = attempt?.stats ?? {};
+  const tokens = totalTokens(usage);
+  return (
+    <>
+      <Link title="Open the run's overview" to={{ page: 'overview', run: run.id }}>
+        {suite?.name ?? result.suite}, {formatMoment(run.created_at)}
+      </Link>
+      {latency_ms !== undefined && <span>{formatDuration(latency_ms)}</span>}
+      {tokens !== undefined && <span>{plural(tokens, 'token')}</span>}
+      {cost_usd !== undefined && <span>{formatCost(cost_usd)}</span>}
+      {run.kind === 'grade' && <Badge title="A stored trace, graded again with no call to the agent.">re-graded</Badge>}
+    </>
+  );
+}
+
+/** The frame of the result page: what this is, and the ways to its neighbours. */
+export function ResultFrame({ heading, children }: { heading: Heading; children: ComponentChildren }) {
+  const { run, result, attempt, failures } = heading;
+  const [help, setHelp] = useState(false);
+  const ref = refOf(run.id, attempt ?? result);
+  const entries = heading.entries.map(({ config, status }) => ({
+    label: config ?? 'default',
+    status,
+    current: config === result.config,
+    ref: { ...ref, config, attempt: undefined },
+  }));
+  const attempts = result.attempts.map((each) => ({
+    label: String(each.attempt),
+    status: each.status,
+    current: each.attempt === attempt?.attempt,
+    ref: { ...ref, attempt: each.attempt },
+  }));
+  const passes = result.attempts.filter(({ status }) => status === 'pass').length;
+
+  const diff = attempt && (() => go({ page: 'diff', next: ref }));
+  const openCase = isEditable(heading) ? () => intend({ kind: 'openSource', ref }) : undefined;
+  useKeys({
+    n: () => moveTo(failures.next),
+    p: () => moveTo(failures.previous),
+    ']': () => attempts.length > 1 && cycle(attempts, 1),
+    '[': () => attempts.length > 1 && cycle(attempts, -1),
+    m: () => entries.length > 1 && cycle(entries, 1),
+    d: diff,
+    o: openCase,
+    '?': () => setHelp(true),
+  });
+
+  const actions = (
+    <>
+      {openCase && <Button icon="play" label="Run this case again" onClick={() => intend({ kind: 'runCase', ref })} />}
+      {openCase && <Button icon="go-to-file" label="Open the case's YAML" shortcut="O" onClick={openCase} />}
+      {diff && <Button icon="git-compare" label="Diff with the last pass" shortcut="D" onClick={diff} />}
+      <Button icon="record-keys" label="Keyboard shortcuts" shortcut="?" onClick={() => setHelp(true)} />
+    </>
+  );
+  const hasOtherFailures = failures.previous ?? failures.next;
+  const facts = (
+    <>
+      <Facts heading={heading} />
+      <div class="switches">
+        {result.config !== null && <Switch label="Matrix entry" choices={entries} />}
+        {attempts.length > 1 && (
+          <div class="toolbar">
+            <Switch label="Attempt" choices={attempts} />
+            <span
+              title={`The case passes if ${result.pass_if === 'majority' ? 'most' : result.pass_if} of its attempts do.`}
+            >
+              {STATUS_WORDS[result.status]}: {passes} of {plural(result.repeats ?? attempts.length, 'attempt')} passed
+            </span>
+            {result.flaky && <Badge tone="error">flaky</Badge>}
+          </div>
+        )}
+        {hasOtherFailures && (
+          <div class="actions">
+            {failures.place > 0
+              ? `Failure ${failures.place} of ${failures.count}`
+              : `${plural(failures.count, 'failure')} in this run`}
+            <Button
+              icon="arrow-up"
+              label="Previous failure"
+              shortcut="P"
+              disabled={!failures.previous}
+              onClick={() => moveTo(failures.previous)}
+            />
+            <Button
+              icon="arrow-down"
+              label="Next failure"
+              shortcut="N"
+              disabled={!failures.next}
+              onClick={() => moveTo(failures.next)}
+            />
+          </div>
+        )}
+      </div>
+    </>
+  );
+  return (
+    <Page
+      bare
+      title={result.case}
+      icon={attempt && <StatusIcon status={attempt.status} />}
+      facts={facts}
+      actions={actions}
+    >
+      {children}
+      {help && <Shortcuts onClose={() => setHelp(false)} />}
+    </Page>
+  );
+}

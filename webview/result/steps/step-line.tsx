@@ -1,0 +1,94 @@
+import { formatDuration } from '../../../core/util/format';
+import { Marked } from '../../content/marked';
+import { Badge } from '../../ui/controls';
+import { Icon } from '../../ui/icon';
+import { durationOf, type StepRow } from '../data/outline';
+import { KindIcon, KINDS } from './kinds';
+import type { TreeRow } from './tree';
+
+/** Deeper rows are indented no further, or their names would be pushed out of a narrow panel. */
+const MAX_INDENT = 8;
+
+/** A step's kind, name and preview, wherever steps are listed. */
+export function StepLabel({ step }: { step: StepRow }) {
+  return (
+    <>
+      <KindIcon kind={step.kind} />
+      <span class="step-label clip">
+        <span class={step.failed ? 'tone-fail' : undefined}>
+          <Marked text={step.name} />
+        </span>{' '}
+        <span class="step-preview">
+          <Marked text={step.preview} />
+        </span>
+      </span>
+      {step.failed && <Icon name="warning" tone="fail" label="This step failed" />}
+    </>
+  );
+}
+
+/** The stretch of time that the waterfall spans, in milliseconds. */
+export interface Span {
+  start: number;
+  length: number;
+}
+
+export function spanOf(steps: readonly StepRow[]): Span | undefined {
+  let [start, end] = [Infinity, -Infinity];
+  for (const { start_ms, end_ms } of steps) {
+    if (start_ms !== undefined) [start, end] = [Math.min(start, start_ms), Math.max(end, end_ms ?? start_ms)];
+  }
+  return end > start ? { start, length: end - start } : undefined;
+}
+
+function Waterfall({ step, span }: { step: StepRow; span: Span }) {
+  const duration = durationOf(step);
+  const percent = (ms: number) => `${(100 * ms) / span.length}%`;
+  const background = step.failed ? 'var(--fail)' : KINDS[step.kind].color;
+  return (
+    <>
+      <span class="step-time numeric">{duration !== undefined && formatDuration(duration)}</span>
+      <span class="waterfall" aria-hidden="true">
+        {step.start_ms !== undefined && (
+          <span style={{ left: percent(step.start_ms - span.start), width: percent(duration ?? 0), background }} />
+        )}
+      </span>
+    </>
+  );
+}
+
+interface StepLineProps {
+  row: TreeRow;
+  span: Span | undefined;
+  /** Some row has children, so all leave room for the arrow. */
+  nested: boolean;
+  startsTurn: boolean;
+  blamed: boolean;
+  /** The title of a flag on it. */
+  flag: string | undefined;
+  onToggle: () => void;
+}
+
+export function StepLine({ row, span, nested, startsTurn, blamed, flag, onToggle }: StepLineProps) {
+  const { step, depth, expanded, parallel } = row;
+  return (
+    <>
+      <span class="step-number numeric">{step.id}</span>
+      <span class="step-lead" style={{ paddingLeft: `${Math.min(depth, MAX_INDENT) * 12}px` }}>
+        {nested && (
+          <span class="twistie" onClick={expanded === undefined ? undefined : onToggle}>
+            {expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}
+          </span>
+        )}
+        {parallel && (
+          <span class={`parallel ${parallel}`} role="img" aria-label="In parallel" title="Called in parallel" />
+        )}
+      </span>
+      <StepLabel step={step} />
+      {flag && !step.failed && <Icon name="flag" tone="error" label={flag} />}
+      {blamed && <Icon name="error" tone="fail" label="A failed verdict points here" />}
+      {startsTurn && <Badge>turn {step.turn}</Badge>}
+      {span && <Waterfall step={step} span={span} />}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { plural } from '../../core/util/format';
+import { Clamp } from '../ui/clamp';
+import { Link } from '../ui/controls';
+import { Icon } from '../ui/icon';
+import { Fold, Section } from '../ui/page';
+import { Paged } from '../ui/paged';
+import { Notice } from '../ui/states';
+import { Content, quoted } from './content';
+import { isInAnswer, useInspection } from './inspection';
+import { EvidenceList } from './verdicts/evidence';
+import { Verdicts } from './verdicts/verdicts';
+
+function Flags() {
+  const { flags } = useInspection();
+  if (flags.length === 0) return null;
+  return (
+    <Section title="Worth a look">
+      <div class="cards">
+        <Paged items={flags} size={4}>
+          {({ title, detail, steps, quotes }) => (
+            <div class="flag">
+              <Icon name="flag" tone="error" />
+              <div>
+                <p class="verbatim">
+                  <strong>{title}.</strong> {detail}
+                </p>
+                <EvidenceList evidence={[...steps.map((step) => ({ step })), ...quotes.map((quote) => ({ quote }))]} />
+              </div>
+            </div>
+          )}
+        </Paged>
+      </div>
+    </Section>
+  );
+}
+
+/** Why the agent broke, where no verdict has said so, and what it printed last. */
+function Breakdown() {
+  const { digest, setView } = useInspection();
+  const { error, logEnd, verdicts } = digest;
+  if (error === undefined) return null;
+  const told = verdicts.map(({ reason }) => reason).join('\n');
+  return (
+    <>
+      {!told.includes(error) && (
+        <Notice tone="error">
+          <strong>The agent broke.</strong>
+          <Clamp lines={8}>
+            <pre>{error}</pre>
+          </Clamp>
+        </Notice>
+      )}
+      {logEnd && !error.includes(logEnd) && (
+        <Fold summary="The end of the agent's log" startOpen>
+          <pre>{logEnd}</pre>
+          <Link to={() => setView('log')}>Open the log</Link>
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function QuestionAndAnswer() {
+  const { digest, pointed, setView } = useInspection();
+  const { question, answer, turns, feedback } = digest;
+  const here = pointed && isInAnswer(digest, pointed) ? pointed : undefined;
+  return (
+    <section class="section" aria-label="Question and answer">
+      {question && (
+        <div class="content">
+          <div class="section-title">
+            <h3>{turns > 1 ? 'Last question' : 'Question'}</h3>
+            {turns > 1 && (
+              <span class="source">
+                <Link to={() => setView('conversation')}>{plural(turns, 'turn')}</Link>
+              </span>
+            )}
+          </div>
+          <Clamp lines={3}>
+            <p class="verbatim">{question}</p>
+          </Clamp>
+        </div>
+      )}
+      {answer ? (
+        <Content
+          title="Answer"
+          place={{ part: 'answer' }}
+          reading="prose"
+          excerpt={answer}
+          sought={quoted(here?.quote)}
+          scrollOn={here}
+          lines={6}
+        />
+      ) : (
+        <p class="content muted">There is no final answer.</p>
+      )}
+      {feedback && (
+        <p class="content flag">
+          <Icon name={feedback.rating ? `thumbs${feedback.rating}` : 'comment'} />
+          <span class="verbatim">
+            <strong>{feedback.rating ? `The user rated it ${feedback.rating}.` : 'The user commented.'}</strong>{' '}
+            {feedback.comment}
+          </span>
+        </p>
+      )}
+    </section>
+  );
+}
+
+/** The answer to "why did this fail?". */
+export function Summary() {
+  const { heading } = useInspection();
+  return (
+    <div class="summary">
+      {heading.damage.length > 0 && <Notice tone="error">{heading.damage.join(' ')}</Notice>}
+      <Section title="Verdicts">
+        <div class="cards">
+          <Verdicts />
+          <Breakdown />
+        </div>
+      </Section>
+      <QuestionAndAnswer />
+      <Flags />
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useState } from 'preact/hooks';
+import type { Finding } from '../../../core/trace/verdict';
+import { Badge } from '../../ui/controls';
+import { Icon } from '../../ui/icon';
+import { EvidenceList, SourceLink } from './evidence';
+
+export function findingTone({ met, pattern }: Finding) {
+  return met ? 'pass' : pattern === 'bonus' ? 'neutral' : 'fail';
+}
+
+export const judgeWord = ({ verdict }: Finding) => verdict.replaceAll('_', ' ');
+
+/** One assertion or criterion. One that was met takes a line until it is opened. */
+export function FindingItem({ finding, verdict }: { finding: Finding; verdict: number }) {
+  const { id, text, met, pattern, reason, evidence, at } = finding;
+  const [open, setOpen] = useState(!met || evidence.some(({ unverified }) => unverified));
+  const tone = findingTone(finding);
+  return (
+    <li class="finding">
+      <Icon name={met ? 'check' : 'close'} tone={tone} label={met ? 'Met' : 'Not met'} />
+      <div class="finding-title">
+        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {text} {(pattern === 'bonus' || pattern === 'forbidden') && <Badge>{pattern}</Badge>}{' '}
+          {finding.verdict !== 'met' && <Badge tone={tone}>{judgeWord(finding)}</Badge>}
+        </button>
+        <SourceLink at={at} verdict={verdict} finding={id} />
+      </div>
+      {open && (
+        <div class="finding-body">
+          <p class="verbatim muted">{reason}</p>
+          <EvidenceList evidence={evidence} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,111 @@
+import type { Verdict } from '../../../core/trace/verdict';
+import { plural } from '../../../core/util/format';
+import { Clamp } from '../../ui/clamp';
+import { Badge } from '../../ui/controls';
+import { StatusIcon } from '../../ui/icon';
+import { Fold } from '../../ui/page';
+import { Paged } from '../../ui/paged';
+import { Notice } from '../../ui/states';
+import { byUrgency, evidenceOf, useInspection } from '../inspection';
+import { Pairs } from '../pairs';
+import { EvidenceList, SourceLink } from './evidence';
+import { FindingItem } from './finding';
+import { formatScore, Judging } from './judging';
+
+function ExpectedAndActual({ expected, actual }: { expected: string; actual: string }) {
+  const block = (text: string) => (
+    <Clamp lines={8}>
+      <pre>{text}</pre>
+    </Clamp>
+  );
+  return (
+    <Fold summary="Expected and actual">
+      <Pairs pairs={{ Expected: block(expected), Actual: block(actual) }} />
+    </Fold>
+  );
+}
+
+function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
+  const { reveal } = useInspection();
+  const { evaluator, by, status, score, threshold, reason, expected, actual, findings = [], notes = [] } = verdict;
+  const [first] = evidenceOf(verdict);
+  const name = <strong class="clip">{evaluator}</strong>;
+  return (
+    <article class={`verdict ${status}`} aria-label={evaluator} style={{ '--tone': `var(--${status})` }}>
+      <StatusIcon status={status} />
+      <div class="card-title">
+        {first ? (
+          <button type="button" class="verdict-name" title="Go to the evidence" onClick={() => reveal(first)}>
+            {name}
+          </button>
+        ) : (
+          name
+        )}
+        {score !== null && by !== 'check' && (
+          <Badge>
+            score {formatScore(score)}
+            {threshold !== undefined && status === 'fail' && `, needs ${formatScore(threshold)}`}
+          </Badge>
+        )}
+        {verdict.gate === false && <Badge title="It is shown, but does not decide the result.">advisory</Badge>}
+        {by === 'imported' && <Badge title="This verdict came with the trace file.">imported</Badge>}
+        <SourceLink at={verdict.at} verdict={index} />
+      </div>
+      <div class="verdict-body">
+        <Clamp lines={8}>
+          <p class="verbatim">{reason}</p>
+        </Clamp>
+        {findings.length > 0 ? (
+          <ul class="findings">
+            {findings.map((finding) => (
+              <FindingItem finding={finding} verdict={index} />
+            ))}
+          </ul>
+        ) : (
+          <EvidenceList evidence={verdict.evidence} />
+        )}
+        {notes.map((note) => (
+          <Notice>{note}</Notice>
+        ))}
+        {status === 'fail' && expected !== undefined && actual !== undefined && (
+          <ExpectedAndActual expected={expected} actual={actual} />
+        )}
+        <Judging verdict={verdict} />
+      </div>
+    </article>
+  );
+}
+
+export function Verdicts() {
+  const { digest } = useInspection();
+  const all = byUrgency(digest.verdicts);
+  if (all.length === 0) return <p class="muted">Nothing has graded this trace.</p>;
+  const passed = all.filter(({ verdict }) => verdict.status === 'pass');
+  const others = all.slice(0, all.length - passed.length);
+  const cards = (items: typeof all) => (
+    <div class="cards">
+      <Paged items={items} size={20}>
+        {(item) => <VerdictCard key={item.index} {...item} />}
+      </Paged>
+    </div>
+  );
+  const summary = (
+    <>
+      <StatusIcon status="pass" />
+      <span class="clip">
+        {plural(passed.length, 'verdict')} passed:{' '}
+        {[...new Set(passed.map(({ verdict }) => verdict.evaluator))].join(', ')}
+      </span>
+    </>
+  );
+  return (
+    <div class="cards">
+      {others.length > 0 && cards(others)}
+      {passed.length > 0 && (
+        <Fold summary={summary} startOpen={others.length === 0 && passed.length <= 3}>
+          {cards(passed)}
+        </Fold>
+      )}
+    </div>
+  );
+}
