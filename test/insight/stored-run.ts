@@ -19,7 +19,7 @@ export function calls(...list) {
 
 /**
  * Stores a run as the engine does. Each result has the fields of its plan, and `attempts`: a letter for each
- * (p, f, e or u), or objects with `status` or `verdicts`, fields of the `trace`, and `figures`.
+ * (p, f, e or u), or objects with `status` or `verdicts`, fields of the `trace` and the `body`, and `figures`.
  */
 export function storeRun(root, results, { suite = {}, header = {}, outcome = 'finished' } = {}) {
   const store = new Store(root);
@@ -43,14 +43,17 @@ export function storeRun(root, results, { suite = {}, header = {}, outcome = 'fi
   );
   const redactor = new Redactor([]);
   for (const { planned, attempts } of entries) {
-    attempts.forEach(({ status = 'pass', verdicts = [verdict('contains', status)], trace, figures }, index) => {
-      const conversation = [{ role: 'user', content: planned.question }];
-      const body = {
-        verdicts,
-        trace: { version: 1, conversation, output: 'It is $40.', steps: [], coverage: 'unknown', ...trace },
-      };
-      writer.append(recordAttempt({ ...planned, attempt: index + 1 }, body, redactor, figures));
-    });
+    attempts.forEach(
+      ({ status = 'pass', verdicts = [verdict('contains', status)], trace, body: more, figures }, index) => {
+        const conversation = [{ role: 'user', content: planned.question }];
+        const body = {
+          ...more,
+          verdicts,
+          trace: { version: 1, conversation, output: 'It is $40.', steps: [], coverage: 'unknown', ...trace },
+        };
+        writer.append(recordAttempt({ ...planned, attempt: index + 1 }, body, redactor, figures));
+      },
+    );
   }
   writer.end(outcome, store.read(writer.folder).summary);
   return store.read(writer.folder);
