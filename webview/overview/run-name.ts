@@ -1,19 +1,9 @@
 import type { RunPoint } from '../../core/insight/trend';
+import { formatMoment } from '../ui/time';
 
-const twoDigits = (value: number) => String(value).padStart(2, '0');
-
-/** In local time. Intl is left alone because loading it would delay the first paint. */
-export function formatTime(iso: string): string {
-  const time = new Date(iso);
-  const clock = [time.getHours(), time.getMinutes(), time.getSeconds()].map(twoDigits).join(':');
-  return `${time.toDateString().slice(4, 10).replace(' 0', ' ')}, ${clock}`;
-}
-
-export function formatCommit({ git }: RunPoint): string {
-  if (!git) return '';
-  return [git.branch, git.commit.slice(0, 7) + (git.dirty ? '*' : '')].filter(Boolean).join(' @ ');
-}
-
-export function formatRun(run: RunPoint): string {
-  return [formatTime(run.created_at), formatCommit(run)].filter(Boolean).join(' · ');
+/** When it ran, and on which commit. */
+export function formatRun({ created_at, git }: RunPoint): string {
+  const time = formatMoment(created_at, { seconds: true });
+  if (!git) return time;
+  return `${time} · ${git.branch ? `${git.branch} @ ` : ''}${git.commit.slice(0, 7)}${git.dirty ? '+' : ''}`;
 }

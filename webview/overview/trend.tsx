@@ -2,14 +2,15 @@ import type { RunPoint } from '../../core/insight/trend';
 import { formatRateAndPasses } from '../../core/insight/tables';
 import { host } from '../shell/connection';
 import { Section } from '../ui/page';
+import { formatMoment } from '../ui/time';
 import { Drill } from './drill';
 import { placeAt, Plot } from './plot';
-import { formatRun, formatTime } from './run-name';
+import { formatRun } from './run-name';
 
 export function Trend({ trend, current }: { trend: RunPoint[]; current: string }) {
   const points = trend.map((run, index) => ({ run, x: index / (trend.length - 1), y: run.summary.pass_rate ?? 0 }));
   const ends = [trend[0], trend.at(-1)].map((run) =>
-    !run || run.id === current ? 'This run' : formatTime(run.created_at),
+    !run || run.id === current ? 'This run' : formatMoment(run.created_at),
   );
   return (
     <Section title="Trend">
