@@ -7,7 +7,7 @@ import { codeOf, messageOf, UserError } from '../util/errors';
 import { FILES } from './layout';
 import { unlock } from './lock';
 import { LogFile } from './log-file';
-import type { Attempt, Body, Planned, RunEnd, RunHeader } from './records';
+import type { Attempt, Body, Planned, RunEnd, RunHeader, SuiteRecord } from './records';
 
 /** An attempt before it is stored. */
 export interface AttemptRecord {
@@ -35,6 +35,12 @@ export class RunWriter {
   ) {
     const open = (name: string) => new LogFile(join(folder, name));
     this.logs = { plan: open(FILES.plan), attempts: open(FILES.attempts), bodies: open(FILES.bodies) };
+  }
+
+  /** Adds a suite to the header, for a run that learns of them as it goes. */
+  addSuite(suite: SuiteRecord): void {
+    this.header.suites.push(suite);
+    this.guarded(() => writeWhole(join(this.folder, FILES.header), `${JSON.stringify(this.header, null, 2)}\n`));
   }
 
   /** Adds results to the plan, for a run that learns of them as it goes. */
