@@ -1,0 +1,42 @@
+import type { Finding } from '../trace/verdict';
+
+export interface AssertionReading {
+  /** The pattern that it is shown under. A bonus may follow another pattern too, which `reading` then covers. */
+  pattern: Exclude<Finding['pattern'], 'criterion'>;
+  bonus: boolean;
+  /** It starts with a condition, so the judge may find that it does not apply. */
+  conditional: boolean;
+  /** Its text without the `Bonus:` label. */
+  claim: string;
+  /** How the judge reads it, in the words that the judge is given. */
+  reading: string;
+}
+
+const READINGS = {
+  plain: 'Met when the agent does all that it says, in any words.',
+  bonus: 'Optional: it is shown, and can never lower the score.',
+  either: 'Either side of OR is enough.',
+  conditional: 'Met when the condition never arose, or when it did and the rest holds.',
+  asks: 'Met by asking, or by laying out options labelled with what was to be asked about.',
+  forbidden: 'Met only when the agent does not do this at all. Otherwise the score is 0.',
+};
+
+/** OR counts in capitals only: a lower-case "or" is ordinary English, which the judge reads as such. */
+export function classifyAssertion(text: string, forbidden = false): AssertionReading {
+  const whole = text.trim();
+  if (forbidden) {
+    return { pattern: 'forbidden', bonus: false, conditional: false, claim: whole, reading: READINGS.forbidden };
+  }
+  const claim = whole.replace(/^bonus\s*:\s*/i, '');
+  const bonus = claim !== whole;
+  const conditional = /^if\s/i.test(claim);
+  const patterns = [
+    bonus && 'bonus',
+    conditional && 'conditional',
+    /^asks?\s.*\sbefore\s/is.test(claim) && 'asks',
+    /\sOR\s/.test(claim) && 'either',
+  ] as const;
+  const found = patterns.filter((pattern) => pattern !== false);
+  const reading = found.map((pattern) => READINGS[pattern]).join(' ') || READINGS.plain;
+  return { pattern: found[0] ?? 'plain', bonus, conditional, claim, reading };
+}

@@ -1,0 +1,60 @@
+import * as z from 'zod';
+import type { Step, Trace } from '../../trace/trace';
+import { oneLine } from '../../util/format';
+import type { Json, JsonObject } from '../../util/json';
+import type { Grading } from '../grading';
+import { NO_ANSWER } from '../missing-facts';
+import { ungraded, type Outcome } from '../outcome';
+
+export interface CheckContext extends Pick<Grading, 'tools' | 'prices'> {
+  trace: Trace;
+  /** The case's inputs, where there is a case. */
+  inputs?: JsonObject;
+  /** Runs a user's pattern or schema, named by `source`, and throws where it takes too long. */
+  limit: <Result>(source: string, work: () => Result) => Result;
+}
+
+export interface CheckDefinition<Options = Json> {
+  key: string;
+  kind: 'answer' | 'tools' | 'budget';
+  description: string;
+  /** A list item in YAML, without its dash. */
+  example: string;
+  /** The same in LSP snippet syntax. */
+  snippet: string;
+  schema: z.ZodType<Options>;
+  grade(options: Options, context: CheckContext): Outcome;
+}
+
+/** Forgets the type of the options, which the suite's parser has checked against `schema`. */
+export function defineCheck<Options>(definition: CheckDefinition<Options>): CheckDefinition {
+  return definition as unknown as CheckDefinition;
+}
+
+export function defineAnswerCheck<Options>(
+  definition: Omit<CheckDefinition<Options>, 'kind' | 'grade'> & {
+    grade(options: Options, answer: string, context: CheckContext): Outcome;
+  },
+): CheckDefinition {
+  return defineCheck<Options>({
+    ...definition,
+    kind: 'answer',
+    grade: (options, context) =>
+      context.trace.output === null ? ungraded(NO_ANSWER) : definition.grade(options, context.trace.output, context),
+  });
+}
+
+export const flag = z.literal(true).describe('Turns the check on. To turn it off, remove it.');
+
+export function quoted(text: string): string {
+  return `"${oneLine(text, 100)}"`;
+}
+
+/** The first few of a list, for a reason that has to stay on one line. */
+export function listed(items: readonly string[], most = 6): string {
+  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+}
+
+export function atSteps(steps: readonly Step[]): Pick<Outcome, 'evidence'> {
+  return { evidence: steps.slice(0, 50).map(({ id }) => ({ step: id })) };
+}
