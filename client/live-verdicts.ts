@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { oneLine } from '../core/util/format';
+import { verdictsNotification, viewportNotification, type LineVerdict } from '../server/protocol';
+import { Batch } from './batch';
+import { LANGUAGE } from './language-client';
+import { withoutControls } from './text';
+
+const SCROLL_MS = 30;
+
+/** Each has its own mark, so that none is told from another by colour alone. */
+const LOOKS: Record<LineVerdict['status'], { mark: string; color: string }> = {
+  pass: { mark: '✓', color: 'testing.iconPassed' },
+  fail: { mark: '✗', color: 'errorForeground' },
+  error: { mark: '!', color: 'editorWarning.foreground' },
+  ungraded: { mark: '?', color: 'editorCodeLens.foreground' },
+  stale: { mark: '↻', color: 'editorCodeLens.foreground' },
+};
+
+function decorationOf(document: vscode.TextDocument, { line, status, text }: LineVerdict): vscode.DecorationOptions {
+  const { end } = document.lineAt(line).range;
+  const { mark, color } = LOOKS[status];
+  const contentText = `${mark} ${withoutControls(oneLine(text, 160))}`;
+  return {
+    range: new vscode.Range(end, end),
+    renderOptions: { after: { contentText, color: new vscode.ThemeColor(color) } },
+  };
+}
+
+/** Draws the verdicts that the language server sends at the ends of their lines, and tells it what is on screen. */
+export function registerLiveVerdicts(client: LanguageClient): vscode.Disposable {
+  const decoration = vscode.window.createTextEditorDecorationType({
+    after: { margin: '0 0 0 2ch', fontStyle: 'italic' },
+    rangeBehavior: vscode.DecorationRangeBehavior.OpenOpen,
+  });
+  const latest = new Map<string, { version: number; lines: LineVerdict[] }>();
+  const uriOf = (document: vscode.TextDocument) => client.code2ProtocolConverter.asUri(document.uri);
+  const suiteEditors = () =>
+    vscode.window.visibleTextEditors.filter(({ document }) => document.languageId === LANGUAGE);
+
+  function draw(): void {
+    const enabled = vscode.workspace.getConfiguration('casetrace').get('liveVerdicts');
+    for (const editor of suiteEditors()) {
+      const { document } = editor;
+      const verdicts = latest.get(uriOf(document));
+      if (!enabled) editor.setDecorations(decoration, []);
+      // Verdicts for older text would land on the wrong lines, and newer ones are on their way.
+      else if (verdicts?.version === document.version) {
+        const lines = verdicts.lines.filter(({ line }) => line < document.lineCount);
+        editor.setDecorations(
+          decoration,
+          lines.map((verdict) => decorationOf(document, verdict)),
+        );
+      }
+    }
+  }
+
+  const scrolled = new Batch<vscode.TextDocument>(SCROLL_MS, async (documents) => {
+    for (const document of documents) {
+      const ranges = suiteEditors()
+        .filter((editor) => editor.document === document)
+        .flatMap((editor) => editor.visibleRanges)
+        .map(({ start, end }) => ({ start: start.line, end: end.line }));
+      if (ranges.length > 0 && client.isRunning()) {
+        await client.sendNotification(viewportNotification, { uri: uriOf(document), ranges });
+      }
+    }
+  });
+  function showAll(): void {
+    for (const { document } of suiteEditors()) scrolled.add(document);
+    draw();
+  }
+
+  return vscode.Disposable.from(
+    decoration,
+    scrolled,
+    client.onNotification(verdictsNotification, ({ uri, version, lines }) => {
+      latest.set(uri, { version, lines });
+      draw();
+    }),
+    client.onDidChangeState(showAll),
+    vscode.window.onDidChangeVisibleTextEditors(showAll),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => scrolled.add(textEditor.document)),
+    vscode.workspace.onDidCloseTextDocument((document) => latest.delete(uriOf(document))),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('casetrace') && draw()),
+  );
+}

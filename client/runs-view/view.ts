@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import { registerCommands } from '../faults';
+import { exportRun } from '../panel/export';
+import type { Services } from '../services';
+import { compare, deleteRuns, open, openFolder, openLatest, prune, regradeRun, resume } from './actions';
+import { itemOf } from './items';
+import { childrenOf, topNodes, type Node, type RunNode } from './nodes';
+
+/** A menu gives the node that was clicked and, if it is one of several that are selected, all of those. */
+function runsAmong(clicked?: Node, selected?: Node[]): RunNode[] {
+  return (selected ?? [clicked]).filter((node) => node?.kind === 'run');
+}
+
+export function registerRunsView(services: Services): vscode.Disposable {
+  const { projects } = services;
+  const changes = new vscode.EventEmitter<void>();
+  const view = vscode.window.createTreeView<Node>('casetrace.runs', {
+    canSelectMany: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getChildren: (node) => (node ? childrenOf(node) : topNodes(projects.all())),
+      getTreeItem: itemOf,
+    },
+  });
+  return vscode.Disposable.from(
+    view,
+    changes,
+    projects.onDidChangeRuns(() => changes.fire()),
+    // A run that is killed changes no file, so that is noticed only by looking again.
+    view.onDidChangeVisibility(({ visible }) => visible && changes.fire()),
+    registerCommands({
+      'casetrace.openLatestRun': () => openLatest(services),
+      'casetrace.runs.open': (node: Node) => open(services, node),
+      'casetrace.runs.compare': (node?: Node, nodes?: Node[]) => compare(services, runsAmong(node, nodes)),
+      'casetrace.runs.resume': (node: RunNode) => resume(services, node),
+      'casetrace.runs.regrade': (node: RunNode) => regradeRun(services, node),
+      'casetrace.runs.export': ({ project, id }: RunNode) => exportRun(project.root, id),
+      'casetrace.runs.delete': (node: Node, nodes?: Node[]) => deleteRuns(services, runsAmong(node, nodes)),
+      'casetrace.runs.prune': () => prune(services),
+      'casetrace.runs.openFolder': (folder?: unknown) => openFolder(services, folder),
+      'casetrace.runs.refresh': () => projects.refresh(projects.all()),
+    }),
+  );
+}

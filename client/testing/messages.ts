@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { PastResult } from '../../core/store/history';
+import { labelOf } from '../../core/trace/result-key';
+import type { Location, Status, Verdict } from '../../core/trace/verdict';
+import { UserError } from '../../core/util/errors';
+import { truncate } from '../../core/util/format';
+import { tryParseJson } from '../../core/util/json';
+import { refOf, traceRefSchema } from '../../webview/protocol/routes';
+import type { Project } from '../projects';
+import { inert, withoutControls } from '../text';
+
+/** The editor keeps every message of every run in memory. The panel has the rest. */
+const MAX_TEXT = 20_000;
+
+/** The menu with "Open trace" shows for this prefix. Its command gets a copy of the message, with no added field. */
+const CONTEXT_PREFIX = 'casetrace:';
+const contextSchema = z.object({ root: z.string(), ref: traceRefSchema });
+
+export function traceOfMessage({ contextValue = '' }: vscode.TestMessage): z.infer<typeof contextSchema> | undefined {
+  return contextSchema.safeParse(tryParseJson(contextValue.slice(CONTEXT_PREFIX.length))).data;
+}
+
+type Complaint = Pick<Verdict, 'at' | 'expected' | 'actual'> & { text: string };
+
+const PREFIXES: Record<Status, string> = { pass: '', fail: '', error: 'Error in ', ungraded: 'Ungraded ' };
+
+function complaintsOf({ evaluator, status, reason, findings = [], at, expected, actual }: Verdict): Complaint[] {
+  const unmet = status === 'fail' ? findings.filter(({ met, pattern }) => !met && pattern !== 'bonus') : [];
+  if (unmet.length === 0) return [{ text: `${PREFIXES[status]}${evaluator}: ${reason}`, at, expected, actual }];
+  return unmet.map((finding) => ({
+    text: `${finding.verdict}: ${finding.reason}\n\n${finding.text}\n${evaluator}: ${reason}`,
+    at: finding.at ?? at,
+  }));
+}
+
+/** Why a result did not pass. In a failure, what was merely ungraded is left to the panel. */
+function complaintsAbout({ store }: Project, { run, result }: PastResult): Complaint[] {
+  try {
+    const complaints = (result.shown ? store.body(run, result.shown).verdicts : [])
+      .filter(({ gate }) => gate !== false)
+      .filter(({ status }) => status === result.status || (status === 'error' && result.status === 'fail'))
+      .flatMap(complaintsOf);
+    return complaints.length > 0 ? complaints : [{ text: 'Ungraded: no check or assertion decided this case.' }];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [{ text: error.message }];
+  }
+}
+
+/** Lines were stored when the case ran. One inside the case has moved as far as the case has since. */
+function lineNow(at: Location, { suite, line = 1 }: PastResult['result'], range: vscode.Range | undefined) {
+  const offset = at.line - line;
+  const inCase = range && at.file === suite && offset >= 0 && offset <= range.end.line - range.start.line;
+  return { inCase, line: inCase ? range.start.line + offset : at.line - 1 };
+}
+
+/** A message on the line of each check and assertion that kept a result from passing. */
+export function messagesOf(project: Project, past: PastResult, item: vscode.TestItem): vscode.TestMessage[] {
+  const { run, result } = past;
+  const context = CONTEXT_PREFIX + JSON.stringify({ root: project.root, ref: refOf(run.header.id, result) });
+  const passes = result.attempts.filter(({ status }) => status === 'pass').length;
+  const repeats = result.attempts.length > 1 ? `\n\n${passes} of ${result.attempts.length} attempts passed.` : '';
+
+  return complaintsAbout(project, past).map(({ text, expected, actual, at }) => {
+    const place = at ?? { file: result.suite, line: result.line ?? 1 };
+    const { inCase, line } = lineNow(place, result, item.range);
+    // A line is shared by every matrix entry, and one outside the case by every case.
+    const whose = !inCase ? `${labelOf(result)}: ` : result.config === null ? '' : `[${result.config}] `;
+    // A string, unlike a MarkdownString, is shown as it is.
+    const message = new vscode.TestMessage(inert(truncate(whose + text, MAX_TEXT)) + repeats);
+    const uri = vscode.Uri.file(resolve(project.root, place.file));
+    message.location = new vscode.Location(uri, new vscode.Position(Math.max(0, line), 0));
+    message.contextValue = context;
+    if (expected !== undefined && actual !== undefined) {
+      message.expectedOutput = withoutControls(truncate(expected, MAX_TEXT));
+      message.actualOutput = withoutControls(truncate(actual, MAX_TEXT));
+    }
+    return message;
+  });
+}

@@ -1,0 +1,144 @@
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { SuiteOutline } from '../../server/protocol';
+import { projectPath } from '../../core/system/files';
+import type { ResultKey } from '../../core/trace/result-key';
+import type { Project } from '../projects';
+import { inert, inertLine } from '../text';
+
+type OutlinedCase = SuiteOutline['cases'][number];
+
+/** What a test item stands for: a suite, one of its cases, or one matrix entry of a case. */
+export interface TestNode {
+  suite: SuiteTests;
+  case?: string;
+  config?: string;
+}
+
+const nodes = new WeakMap<vscode.TestItem, TestNode>();
+
+export function nodeOf(item: vscode.TestItem): TestNode | undefined {
+  return nodes.get(item);
+}
+
+export function matrixTag(name: string): vscode.TestTag {
+  return new vscode.TestTag(`matrix:${name}`);
+}
+
+/** Quoted, because an item's id may not hold every character that a name can. */
+const idOf = (name: string) => JSON.stringify(name);
+
+function folderOf(uri: vscode.Uri): string | undefined {
+  const folder = dirname(vscode.workspace.asRelativePath(uri));
+  return folder === '.' ? undefined : folder;
+}
+
+/** One suite's items. Cases are made when the suite is first needed, and a case's matrix entries when it is. */
+export class SuiteTests {
+  readonly item: vscode.TestItem;
+  /** The suite's project path, which is its name in results. */
+  readonly file: string;
+  matrix: string[] = [];
+  private loading?: Promise<void>;
+  private outdated = false;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    readonly project: Project,
+    private readonly controller: vscode.TestController,
+    private readonly fetchOutline: () => Promise<SuiteOutline | null>,
+    private readonly onLoaded: () => void,
+  ) {
+    this.file = projectPath(project.root, uri.fsPath);
+    this.item = controller.createTestItem(uri.toString(), inert(basename(uri.fsPath)), uri);
+    this.item.description = folderOf(uri);
+    this.item.canResolveChildren = true;
+    nodes.set(this.item, { suite: this });
+  }
+
+  get isLoaded(): boolean {
+    return this.loading !== undefined;
+  }
+
+  /** Brings the cases up to date. Loads queue, so that an older outline can never replace a newer one. */
+  load(): Promise<void> {
+    if (this.loading && !this.outdated) return this.loading;
+    this.outdated = false;
+    const read = async () => {
+      try {
+        this.apply(await this.fetchOutline());
+      } catch (error) {
+        this.outdated = true;
+        throw error;
+      }
+    };
+    return (this.loading = this.loading?.then(read, read) ?? read());
+  }
+
+  markOutdated(): void {
+    this.outdated = true;
+  }
+
+  caseItem(id: string): vscode.TestItem | undefined {
+    return this.item.children.get(idOf(id));
+  }
+
+  caseAt(line: number): vscode.TestItem | undefined {
+    for (const [, item] of this.item.children) {
+      if (item.range && item.range.start.line <= line && line <= item.range.end.line) return item;
+    }
+    return undefined;
+  }
+
+  /** The item that shows a result, unless its case or its matrix entry has gone. */
+  resultItem({ case: id, config }: Pick<ResultKey, 'case' | 'config'>): vscode.TestItem | undefined {
+    const item = this.caseItem(id);
+    if (config === null) return this.matrix.length === 0 ? item : undefined;
+    if (item?.children.size === 0) this.addEntries(item);
+    return item?.children.get(idOf(config));
+  }
+
+  /** The results that a node of this suite stands for. */
+  keysOf(node: Omit<TestNode, 'suite'>): ResultKey[] {
+    const ids = node.case === undefined ? [...this.item.children].map(([, item]) => nodeOf(item)?.case) : [node.case];
+    const configs = node.config !== undefined ? [node.config] : this.matrix.length > 0 ? this.matrix : [null];
+    return ids.flatMap((id) =>
+      id === undefined ? [] : configs.map((config) => ({ suite: this.file, case: id, config })),
+    );
+  }
+
+  addEntries(caseItem: vscode.TestItem): void {
+    const labels = caseItem.tags.slice(this.matrix.length);
+    const entries = this.matrix.map((name, index) => {
+      const item =
+        caseItem.children.get(idOf(name)) ?? this.controller.createTestItem(idOf(name), inert(name), this.uri);
+      item.range = caseItem.range;
+      item.sortText = String(index).padStart(4, '0');
+      item.tags = [matrixTag(name), ...labels];
+      nodes.set(item, { suite: this, case: nodeOf(caseItem)?.case, config: name });
+      return item;
+    });
+    caseItem.children.replace(entries);
+  }
+
+  private apply(outline: SuiteOutline | null): void {
+    this.matrix = [...new Set(outline?.matrix)];
+    this.item.tags = this.matrix.map(matrixTag);
+    // A duplicate id is an error that the editor already shows. Its first use stands for it.
+    const cases = new Map(outline?.cases.toReversed().map((each) => [each.id, each]));
+    const ordered = outline?.cases.filter((each) => cases.get(each.id) === each) ?? [];
+    this.item.children.replace(ordered.map((each) => this.updateCase(each)));
+    this.onLoaded();
+  }
+
+  private updateCase({ id, range, question, traits, tags }: OutlinedCase): vscode.TestItem {
+    const item = this.caseItem(id) ?? this.controller.createTestItem(idOf(id), inert(id), this.uri);
+    nodes.set(item, { suite: this, case: id });
+    item.range = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
+    item.description = inertLine(question, 80);
+    item.tags = [...this.item.tags, ...[...new Set([...traits, ...tags])].map((name) => new vscode.TestTag(name))];
+    item.canResolveChildren = this.matrix.length > 0;
+    if (item.children.size > 0) this.addEntries(item);
+    return item;
+  }
+}
