@@ -24,6 +24,7 @@ export async function decodeOtlp(body: Uint8Array, encoding: 'json' | 'protobuf'
 const RESOURCES = ['resourceSpans', 'resource_spans', 'batches'];
 const SCOPES = ['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans'];
 const PARENT_IS_REMOTE = 0x200;
+const SERVER_KINDS: Maybe[] = [2, 'SPAN_KIND_SERVER'];
 
 /** The spans of an export request in JSON, or undefined where `request` is not one. */
 export function readOtlp(request: JsonObject): Span[] | undefined {
@@ -42,7 +43,7 @@ function readSpan(span: JsonObject, resource: JsonObject): Span {
     traceId: hexId(span.traceId ?? span.trace_id, 32) ?? '',
     id: hexId(span.spanId ?? span.span_id, 16) ?? '',
     parentId: hexId(span.parentSpanId ?? span.parent_span_id, 16),
-    remoteParent: ((numberOf(span.flags) ?? 0) & PARENT_IS_REMOTE) !== 0,
+    remoteParent: ((numberOf(span.flags) ?? 0) & PARENT_IS_REMOTE) !== 0 || SERVER_KINDS.includes(span.kind),
     name: textOf(span.name) ?? '',
     start: milliseconds(span.startTimeUnixNano ?? span.start_time_unix_nano),
     end: milliseconds(span.endTimeUnixNano ?? span.end_time_unix_nano),

@@ -1,37 +1,17 @@
-import type { ResultKey } from '../result-key';
-import type { Step, Trace } from '../trace';
-import type { Verdict } from '../verdict';
-
-/** What our OTLP export adds to the GenAI conventions, so that importing it gives back the same attempts. */
+/** What our OTLP export adds to the usual conventions, so that importing it gives back the same attempts. */
 export const OWN = {
-  suite: 'casetrace.suite',
+  // On an attempt's root span, which stands for no step. These four are for searching in other tools.
+  run: 'casetrace.run',
   case: 'casetrace.case',
   config: 'casetrace.config',
-  attempt: 'casetrace.attempt',
-  /** JSON: the list of verdicts. */
-  verdicts: 'casetrace.verdicts',
-  /** JSON: the trace, with the number of its steps in place of the steps. */
+  status: 'casetrace.status',
+  // These hold JSON: the trace without its steps, the planned result with the attempt's number, and so on.
   trace: 'casetrace.trace',
-  /** JSON: the step. */
+  result: 'casetrace.result',
+  stats: 'casetrace.stats',
+  verdicts: 'casetrace.verdicts',
+  suite: 'casetrace.suite',
+  stepCount: 'casetrace.step_count',
+  // On each other span: the step without its input and output, which are in `input.value` and `output.value`.
   step: 'casetrace.step',
 } as const;
-
-/** The attributes of an attempt's root span, which stands for no step. */
-export function attemptAttributes(
-  attempt: ResultKey & { attempt: number },
-  trace: Trace,
-  verdicts: readonly Verdict[],
-): Record<string, string | number> {
-  return {
-    [OWN.suite]: attempt.suite,
-    [OWN.case]: attempt.case,
-    ...(attempt.config !== null && { [OWN.config]: attempt.config }),
-    [OWN.attempt]: attempt.attempt,
-    [OWN.verdicts]: JSON.stringify(verdicts),
-    [OWN.trace]: JSON.stringify({ ...trace, steps: trace.steps.length }),
-  };
-}
-
-export function stepAttributes(step: Step): Record<string, string> {
-  return { [OWN.step]: JSON.stringify(step) };
-}

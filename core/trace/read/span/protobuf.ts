@@ -27,6 +27,7 @@ const requestType = protobuf.Root.fromJSON({
         spanId: one(2, 'bytes'),
         parentSpanId: one(4, 'bytes'),
         name: one(5, 'string'),
+        kind: one(6, 'int32'),
         startTimeUnixNano: one(7, 'fixed64'),
         endTimeUnixNano: one(8, 'fixed64'),
         attributes: many(9, 'KeyValue'),

@@ -45,15 +45,15 @@ export function buildTree(spans: readonly Span[]): Tree {
     byId.set(span.id || span, { ...factsOf(span), span, children: [], depth: 0, at: span.start ?? 0 });
   }
   const nodes = [...byId.values()].sort(byStart);
-  const missing = new Set<string>();
   for (const node of nodes) {
-    const { parentId, remoteParent } = node.span;
-    if (parentId === undefined) continue;
-    node.parent = byId.get(parentId);
+    node.parent = node.span.parentId === undefined ? undefined : byId.get(node.span.parentId);
     node.parent?.children.push(node);
-    if (!node.parent && !remoteParent) missing.add(parentId);
   }
-  for (const node of nodes) if (!node.parent) place(node, 1, 0);
+  const roots = nodes.filter((node) => !node.parent);
+  // An agent that another service called is whole without its caller's span. A tool server alone is not.
+  const wasCalled = roots.length === 1 && roots[0]?.span.remoteParent && nodes.some((node) => node.kind === 'llm');
+  const missing = new Set(wasCalled ? [] : roots.flatMap((root) => root.span.parentId ?? []));
+  for (const root of roots) place(root, 1, 0);
   for (const node of nodes) {
     if (node.depth > 0 || !node.parent) continue;
     // No root leads here, so the parents form a ring. It is cut at its earliest span.

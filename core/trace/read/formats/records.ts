@@ -1,0 +1,172 @@
+import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
+import { addUsage } from '../../queries';
+import { TRACE_VERSION, type Trace } from '../../trace';
+import type { Verdict } from '../../verdict';
+import { isCallType, isResultType } from '../message/parts';
+import { isMessage, MessageReader } from '../message/shapes';
+import { traceOfUtterances } from '../messages';
+import { readReportedSteps } from '../steps';
+import { countOf, readUsage } from '../usage';
+import {
+  decoded,
+  firstOf,
+  idOf,
+  isoTime,
+  known,
+  listOf,
+  numberOf,
+  objectOf,
+  objectsOf,
+  textOf,
+  timeOf,
+  type Maybe,
+} from '../values';
+import { markPartial, type Format, type Imported } from './format';
+import { brokenVerdict, feedbackIn, importedVerdict, scoreVerdict } from './scores';
+
+const LISTS = ['messages', 'traj', 'history', 'trajectory', 'conversation', 'transcript', 'chat', 'items', 'contents'];
+const REQUESTS = ['request', 'responses_create_params', 'body'];
+const QUESTIONS = ['input', 'inputs', 'question', 'query', 'prompt'];
+const ANSWERS = ['response', 'output', 'outputs', 'answer', 'completion', 'final_output'];
+const NOT_METADATA = new Set([
+  ...LISTS,
+  ...REQUESTS,
+  ...QUESTIONS,
+  ...ANSWERS,
+  'system',
+  'instructions',
+  'usage',
+  'metadata',
+]);
+
+/** A message, or a log entry around one. */
+export function isMessageEntry(entry: Maybe): boolean {
+  return isMessage(entry) || (isObject(entry) && isMessage(entry.message));
+}
+
+export function isMessageList(value: Maybe): value is Json[] {
+  return Array.isArray(value) && value.some(isMessageEntry);
+}
+
+function isResponse(value: Maybe): boolean {
+  const { choices, candidates, output, role } = objectOf(value);
+  return (
+    role === 'assistant' ||
+    isMessageList(output) ||
+    objectsOf(choices ?? candidates).some((each) => isObject(each.message ?? each.content))
+  );
+}
+
+/** Which API's form a list of messages has. Plain text is the same in all three. */
+export function apiOf(messages: Maybe): string {
+  for (const entry of objectsOf(messages)) {
+    const { type, content } = objectOf(entry.message ?? entry);
+    if (typeof type === 'string' && (isCallType(type) || isResultType(type))) return 'openai-responses';
+    if (objectsOf(content).some((block) => block.type === 'tool_use' || block.type === 'thinking')) return 'anthropic';
+  }
+  return 'openai-chat';
+}
+
+/** A log may stop anywhere, so what it leaves open is missing, not absent. */
+export function markOpenEnds(trace: Trace): Trace {
+  const last = trace.steps.at(-1);
+  if (trace.output === null && last?.kind === 'tool' && last.status === 'unknown' && last.output === undefined) {
+    markPartial(trace, 'The messages stop at a tool call with no result, so the agent may have gone on.');
+  }
+  if (!trace.conversation.some(({ role }) => role === 'user')) {
+    markPartial(trace, 'The messages do not start at the question, so earlier steps may be missing.');
+  }
+  return trace;
+}
+
+function conversationIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> | undefined {
+  const request = objectOf(REQUESTS.map((key) => record[key]).find(isObject) ?? record);
+  // Tables often hold a list of messages as JSON text.
+  const list = [...LISTS, ...QUESTIONS].map((key) => decoded(request[key])).find(isMessageList);
+  const answer = firstOf(record, ANSWERS);
+  const response =
+    [objectOf(answer).body, answer, record].find(isResponse) ?? (isMessageList(answer) ? answer : undefined);
+  if (list === undefined && response === undefined) return undefined;
+
+  const reader = new MessageReader();
+  const system = request.system ?? request.instructions ?? objectOf(response).instructions ?? null;
+  if (list) reader.read({ system, messages: list });
+  else reader.read({ system, messages: [] }).read(textOf(firstOf(request, QUESTIONS)), 'user');
+  const last = reader.utterances.at(-1);
+  if (response !== undefined) reader.read(response);
+  else if (last?.role !== 'assistant') reader.read(textOf(answer), 'assistant');
+
+  const trace = markOpenEnds(traceOfUtterances(reader.utterances, reader.unread));
+  if (request.previous_response_id != null)
+    markPartial(trace, 'The request goes on from a response that is not in it.');
+  const { object, type, created, created_at } = objectOf(response);
+  trace.started_at ??= isoTime(timeOf(created ?? created_at));
+  return { trace, format: object === 'response' ? 'openai-responses' : type === 'message' ? 'anthropic' : apiOf(list) };
+}
+
+export function traceWithoutSteps(conversation: Trace['conversation'], output: Maybe): Trace {
+  return {
+    version: TRACE_VERSION,
+    conversation,
+    output: output == null ? null : asText(output),
+    steps: [],
+    coverage: 'unknown',
+    coverage_note: 'The file records the question and the answer, and no steps.',
+  };
+}
+
+/** A question and an answer, perhaps with steps in our own form. */
+function exchangeIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> | undefined {
+  const question = firstOf(record, QUESTIONS);
+  if (question === undefined || !ANSWERS.some((key) => record[key] !== undefined)) return undefined;
+  const content = asText(firstOf(objectOf(question), QUESTIONS) ?? question);
+  const trace = traceWithoutSteps([{ role: 'user', content }], firstOf(record, ANSWERS));
+  if (record.steps != null) {
+    const steps = readReportedSteps(record.steps);
+    const usage = addUsage(steps.map((step) => step.usage));
+    Object.assign(trace, { steps, usage, coverage: 'complete', coverage_note: undefined });
+  }
+  return { format: 'record', trace };
+}
+
+function verdictsIn(record: JsonObject, { error }: Trace): Verdict[] {
+  const reward = numberOf(record.reward ?? objectOf(record.reward_info).reward);
+  if (reward !== undefined) return [scoreVerdict('reward', reward)];
+  if (error !== undefined) return [brokenVerdict(error)];
+  const flag = ['passed', 'resolved', 'correct'].find((key) => typeof record[key] === 'boolean');
+  if (flag === undefined) return [];
+  const passed = record[flag] === true;
+  return [importedVerdict(flag, passed ? 'pass' : 'fail', Number(passed), `The file says "${flag}": ${passed}.`)];
+}
+
+function metadataIn(record: JsonObject): JsonObject | undefined {
+  const fields = Object.entries(record).filter(
+    ([key, value]) => !NOT_METADATA.has(key) && typeof listOf(value)[0] !== 'object',
+  );
+  return known({ ...Object.fromEntries(fields), ...objectOf(record.metadata) });
+}
+
+/** A record around a conversation: a request, a response, both, or a benchmark's rollout. */
+export const readRecord: Format = (record, sink) => {
+  const found = conversationIn(record) ?? exchangeIn(record);
+  if (!found) return false;
+  const { trace } = found;
+  trace.usage ??= readUsage(record.usage);
+  trace.cost_usd ??= countOf(record.cost_usd);
+  trace.latency_ms = countOf(record.latency_ms ?? record.duration_ms) ?? trace.latency_ms;
+  trace.model ??= textOf(record.model);
+  trace.started_at =
+    isoTime(timeOf(firstOf(record, ['started_at', 'start_time', 'timestamp', 'created_at']))) ?? trace.started_at;
+  trace.error = trace.output === null ? textOf(objectOf(record.error).message ?? record.error) : undefined;
+  trace.feedback = feedbackIn(record) ?? feedbackIn(objectOf(record.metadata));
+  const trial = countOf(record.trial);
+  sink.trace({
+    ...found,
+    id: idOf(firstOf(record, ['id', 'trace_id', 'custom_id']) ?? objectOf(record.response).id),
+    case: idOf(firstOf(record, ['task_id', 'case_id', 'case', 'instance_id'])),
+    attempt: trial === undefined ? countOf(record.attempt ?? record.epoch) : trial + 1,
+    verdicts: verdictsIn(record, trace),
+    metadata: metadataIn(record),
+  });
+  return true;
+};
