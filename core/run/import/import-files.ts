@@ -72,7 +72,7 @@ class Reading {
   ) {
     this.collector = new Collector({
       trace: (name, imported) => {
-        const stored = writer.add(options.suite ?? name, imported);
+        const stored = writer.add(options.suite ?? imported.suite ?? name, imported);
         this.first ??= stored.key;
         options.onTrace?.(stored);
       },

@@ -1,5 +1,4 @@
 import {
-  attemptSchema,
   plannedSchema,
   statsSchema,
   suiteRecordSchema,
@@ -34,14 +33,12 @@ interface Tally {
   repeats?: number;
 }
 
-const ownResultSchema = plannedSchema.extend(attemptSchema.pick({ attempt: true }).shape);
-
 /** The records that our own export carries beside the trace. */
 function ownRecords({ own }: Imported) {
   if (!own) return undefined;
   return {
-    result: ownResultSchema.safeParse(decoded(own[OWN.result])).data,
-    suite: suiteRecordSchema.safeParse(decoded(own[OWN.suite])).data,
+    planned: plannedSchema.safeParse(decoded(own[OWN.planned])).data,
+    suite: suiteRecordSchema.safeParse(decoded(own[OWN.suiteRecord])).data,
     stats: statsSchema.safeParse(decoded(own[OWN.stats])).data,
   };
 }
@@ -63,12 +60,10 @@ export class ImportWriter {
     const own = this.redactor.json(ownRecords(imported));
     const caseId = this.redactor.text(imported.case ?? imported.id ?? this.nextName(suite));
     const config = imported.config === undefined ? null : this.redactor.text(imported.config);
-    const key: ResultKey = own?.result
-      ? { suite: own.result.suite, case: own.result.case, config: own.result.config }
-      : { suite, case: caseId, config };
+    const key = { suite: this.redactor.text(suite), case: caseId, config };
     this.addSuite(key.suite, own?.suite);
-    const result = this.results.get(keyOf(key)) ?? this.plan(key, imported.trace, own?.result);
-    const attempt = freeAttempt(result.attempts, own?.result?.attempt ?? imported.attempt);
+    const result = this.results.get(keyOf(key)) ?? this.plan(key, imported.trace, own?.planned);
+    const attempt = freeAttempt(result.attempts, imported.attempt);
 
     const id = this.redactor.text(imported.id ?? (imported.attempt === undefined ? caseId : `${caseId}#${attempt}`));
     const trace = imported.own ? imported.trace : { ...imported.trace, source: { format, id, metadata } };
@@ -104,9 +99,7 @@ export class ImportWriter {
 
   private plan(key: ResultKey, trace: Trace, own: Planned | undefined): Tally {
     const question = previewQuestion(questionOf(trace), this.redactor);
-    const planned: Planned = own
-      ? plannedSchema.parse(own)
-      : { ...key, pass_if: 'majority', question, traits: [], distractors: [], tags: [] };
+    const planned: Planned = { pass_if: 'majority', question, traits: [], distractors: [], tags: [], ...own, ...key };
     this.writer.plan([planned]);
     const result = { attempts: [], statuses: [], pass_if: planned.pass_if, repeats: planned.repeats };
     this.results.set(keyOf(key), result);

@@ -1,9 +1,6 @@
-import { on } from 'node:events';
-import type { Readable } from 'node:stream';
-import { promisify } from 'node:util';
 import { inflateRawSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { open, type Entry, type Options, type ZipFile, type ZipFileOptions } from 'yauzl';
+import { openPromise, type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '../../util/errors';
 import { checkExpansion, MAX_DOCUMENT_BYTES, tooLarge, wholeOf, type TraceFile } from './bytes';
 import { parseDocument, type Document } from './json-documents';
@@ -28,8 +25,7 @@ function unpack(packed: Buffer, { compressionMethod, uncompressedSize }: Entry):
 
 async function read(zip: ZipFile, entry: Entry): Promise<Pick<Document, 'value' | 'damage'>> {
   try {
-    const openStream = promisify<Entry, ZipFileOptions, Readable>(zip.openReadStream.bind(zip));
-    const stream = await openStream(entry, { decodeFileData: false } as unknown as ZipFileOptions);
+    const stream = await zip.openReadStreamPromise(entry, { decodeFileData: false });
     return parseDocument(unpack(await wholeOf(stream), entry));
   } catch (error) {
     return { damage: { reason: `it cannot be unpacked (${messageOf(error)})`, text: '' } };
@@ -38,11 +34,11 @@ async function read(zip: ZipFile, entry: Entry): Promise<Pick<Document, 'value' 
 
 /** The samples of an Inspect `.eval` log, one at a time. */
 export async function* zipDocuments({ path, size }: TraceFile): AsyncGenerator<Iterable<Document>> {
-  const zip = await promisify<string, Options, ZipFile>(open)(path, { autoClose: false });
+  const zip = await openPromise(path, { autoClose: false });
   try {
     // A sample that was logged again appears twice, and the later one counts.
     const samples = new Map<string, Entry>();
-    for await (const [entry] of on(zip, 'entry', { close: ['end'] }) as AsyncIterable<[Entry]>) {
+    for await (const entry of zip.eachEntry()) {
       if (SAMPLE.test(entry.fileName)) samples.set(entry.fileName, entry);
     }
     let unpacked = 0;

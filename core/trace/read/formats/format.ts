@@ -9,6 +9,7 @@ export interface Imported {
   id?: string;
   trace: Trace;
   metadata?: JsonObject;
+  suite?: string;
   case?: string;
   config?: string;
   /** From 1. */
@@ -37,6 +38,10 @@ export interface Sink {
 
 /** Gives `sink` what a record holds, or returns false where the record is of another format. */
 export type Format = (record: JsonObject, sink: Sink) => boolean;
+
+export function recordsOf(pieces: readonly Piece[]): JsonObject[] {
+  return pieces.map(({ record }) => record).filter((record) => record !== undefined);
+}
 
 export function markPartial(trace: Trace, note: string): void {
   if (trace.coverage === 'complete') Object.assign(trace, { coverage: 'partial', coverage_note: note });

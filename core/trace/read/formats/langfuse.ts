@@ -7,7 +7,7 @@ import type { Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { countOf, inclusiveUsage, readUsage } from '../usage';
 import { decoded, idOf, isoTime, known, listOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
-import { markPartial, type Assemble, type Format } from './format';
+import { markPartial, recordsOf, type Assemble, type Format } from './format';
 import { readScores, type Score } from './scores';
 
 /** The API writes camelCase, and the Python SDK and the exports to storage write snake_case. */
@@ -83,7 +83,7 @@ const isObservation = (record: JsonObject) => record.startTime != null && typeof
 const isScore = (record: JsonObject) => record.dataType != null && record.name != null;
 
 const assemble: Assemble = (pieces) => {
-  const records = pieces.flatMap(({ record }) => record ?? []);
+  const records = recordsOf(pieces);
   const about = records.find((record) => !isObservation(record) && !isScore(record)) ?? {};
   const spans = records.filter(isObservation).map(spanOf);
   const trace = traceOfSpans(spans, { input: decoded(about.input), output: about.output });

@@ -19,7 +19,7 @@ import {
   timeOf,
   type Maybe,
 } from '../values';
-import { markPartial, type Assemble, type Format, type Sink } from './format';
+import { markPartial, recordsOf, type Assemble, type Format, type Sink } from './format';
 import { readScores, type Score } from './scores';
 
 /** LangSmith's inputs and outputs are always objects, so any other value is put under a key of this name. */
@@ -82,7 +82,7 @@ function scoresOf(root: JsonObject, feedback: readonly JsonObject[]): Score[] {
 const isFeedback = (record: JsonObject) => typeof record.key === 'string' && record.run_id != null;
 
 const assemble: Assemble = (pieces) => {
-  const records = pieces.flatMap(({ record }) => record ?? []);
+  const records = recordsOf(pieces);
   // A run is posted when it starts and patched when it ends, and a log may hold the two in either order.
   const versions = groupBy(
     records.filter((record) => !isFeedback(record)),

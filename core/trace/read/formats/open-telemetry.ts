@@ -4,8 +4,8 @@ import { stated } from '../span/facts';
 import type { Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { firstOf, known, listOf, numberOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
-import { markPartial, type Assemble, type Format, type Sink } from './format';
-import { isOwnExport, readOwnExport } from './own-export';
+import type { Assemble, Format, Sink } from './format';
+import { readOwnExport } from './own-export';
 
 /** The ids that traces are grouped by. Resources also name hosts, users and paths, which are left out. */
 function metadataOf(spans: readonly Span[]): JsonObject | undefined {
@@ -24,11 +24,7 @@ function metadataOf(spans: readonly Span[]): JsonObject | undefined {
 function assembler(format: string): Assemble {
   return (pieces) => {
     const spans = pieces.flatMap(({ span }) => span ?? []).sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
-    const own = readOwnExport(spans);
-    if (own) return own;
-    const trace = traceOfSpans(spans);
-    if (isOwnExport(spans)) markPartial(trace, 'Spans or attributes of this export were lost on the way.');
-    return { format, trace, metadata: metadataOf(spans) };
+    return readOwnExport(spans) ?? { format, trace: traceOfSpans(spans), metadata: metadataOf(spans) };
   };
 }
 

@@ -5,7 +5,7 @@ import type { Facts, Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { readUsage } from '../usage';
 import { idOf, known, objectOf, textOf, timeOf } from '../values';
-import type { Assemble, Format } from './format';
+import { recordsOf, type Assemble, type Format } from './format';
 
 const KINDS: Record<string, StepKind> = {
   agent: 'agent',
@@ -52,7 +52,7 @@ function spanOf(record: JsonObject, repliesRecorded: boolean): Span {
 }
 
 const assemble: Assemble = (pieces) => {
-  const records = pieces.flatMap(({ record }) => record ?? []);
+  const records = recordsOf(pieces);
   const spans = records.filter((record) => isObject(record.span_data));
   const repliesRecorded = spans.some(({ span_data }) => {
     const { type, output, response, _response } = objectOf(span_data);

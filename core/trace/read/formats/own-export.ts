@@ -1,43 +1,44 @@
 import * as z from 'zod';
-import { tryParseJson, type JsonObject } from '../../../util/json';
 import { traceSchema } from '../../trace';
 import { verdictSchema } from '../../verdict';
 import { checkDepth } from '../limits';
 import { OWN } from '../own-attributes';
 import type { Span } from '../span/span';
-import { decoded, numberOf, objectOf, type Maybe } from '../values';
-import type { Imported } from './format';
+import { traceOfSpans } from '../spans';
+import { decoded, idOf, numberOf, objectOf, textOf } from '../values';
+import { markPartial, type Imported } from './format';
+import { importedVerdict } from './scores';
 
 const verdictsSchema = z.array(verdictSchema);
 
-function valueIn(attributes: JsonObject, side: 'input' | 'output'): Maybe {
-  const value = attributes[`${side}.value`];
-  if (typeof value !== 'string' || attributes[`${side}.mime_type`] !== 'application/json') return value;
-  const parsed = tryParseJson(value);
-  checkDepth(parsed);
-  return parsed === undefined ? value : parsed;
-}
-
-/** An attempt that Casetrace exported, exactly as it was. Undefined for other spans, and where a collector cut ours. */
-export function readOwnExport(spans: readonly Span[]): Imported | undefined {
-  const own = spans.find((span) => span.attributes[OWN.trace] !== undefined)?.attributes;
-  if (!own) return undefined;
+function exactTrace(spans: readonly Span[], root: Span) {
   const stepSpans = spans.filter((span) => span.attributes[OWN.step] !== undefined);
-  const steps = [...new Map(stepSpans.map((span) => [span.id, span.attributes])).values()].map((attributes) => ({
-    ...objectOf(decoded(attributes[OWN.step])),
-    input: valueIn(attributes, 'input'),
-    output: valueIn(attributes, 'output'),
-  }));
-  const trace = traceSchema.safeParse({ ...objectOf(decoded(own[OWN.trace])), steps }).data;
-  const verdicts = verdictsSchema.safeParse(decoded(own[OWN.verdicts])).data;
-  if (!trace || !verdicts) return undefined;
-  trace.steps.sort((a, b) => a.id - b.id);
-  const inPlace = trace.steps.every(({ id, parent = 0 }, index) => id === index + 1 && parent < id);
-  if (!inPlace || steps.length !== (numberOf(own[OWN.stepCount]) ?? steps.length)) return undefined;
-  return { format: 'casetrace', trace, verdicts, own };
+  const steps = [...new Map(stepSpans.map((span) => [span.id, decoded(span.attributes[OWN.step]) ?? null])).values()];
+  const fields = objectOf(decoded(root.attributes[OWN.trace]));
+  for (const value of [fields, ...steps]) checkDepth(value);
+  const trace = traceSchema.safeParse({ ...fields, steps }).data;
+  const inPlace = trace?.steps
+    .sort((a, b) => a.id - b.id)
+    .every(({ id, parent = 0 }, index) => id === index + 1 && parent < id);
+  return inPlace && steps.length === fields.steps ? trace : undefined;
 }
 
-/** Whether these are spans of our export, for one that could not be read back whole. */
-export function isOwnExport(spans: readonly Span[]): boolean {
-  return spans.some((span) => span.attributes[OWN.trace] !== undefined);
+/** An attempt that Casetrace exported, or undefined for other spans. A collector may have cut it on the way. */
+export function readOwnExport(spans: readonly Span[]): Imported | undefined {
+  const root = spans.find((span) => span.attributes[OWN.trace] !== undefined);
+  if (!root) return undefined;
+  const own = root.attributes;
+  let trace = exactTrace(spans, root);
+  if (!trace) markPartial((trace = traceOfSpans(spans)), 'Spans or attributes of this export were lost on the way.');
+  const lost = importedVerdict('casetrace', 'ungraded', undefined, 'The verdicts of this export were cut on the way.');
+  return {
+    format: 'casetrace',
+    trace,
+    suite: textOf(own[OWN.suite]),
+    case: idOf(own[OWN.case]),
+    config: textOf(own[OWN.config]),
+    attempt: numberOf(own[OWN.attempt]),
+    verdicts: verdictsSchema.safeParse(decoded(own[OWN.verdicts])).data ?? [lost],
+    own,
+  };
 }
