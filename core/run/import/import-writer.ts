@@ -1,10 +1,4 @@
-import {
-  plannedSchema,
-  statsSchema,
-  suiteRecordSchema,
-  type Planned,
-  type SuiteRecord,
-} from '../../store/records';
+import { plannedSchema, statsSchema, suiteRecordSchema, type Planned, type SuiteRecord } from '../../store/records';
 import type { RunWriter } from '../../store/writer';
 import { questionOf } from '../../trace/queries';
 import type { Imported } from '../../trace/read/formats/format';
