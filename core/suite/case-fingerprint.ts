@@ -8,10 +8,16 @@ export function inputsFingerprint(inputs: Inputs): string {
 
 /** Covers what a case demands. Lines may move, and the judge has a fingerprint of its own. */
 export function gradingFingerprint({ checks, assertions, evaluators, tools }: Grading): string {
-  return fingerprint([
-    checks.map(({ key, options }) => [key, options]),
+  const parts = [
+    [checks.map(({ key, options }) => [key, options]), checks.some(({ key }) => key === 'valid_args') ? tools : null],
     assertions.map(({ text, forbidden }) => [text, forbidden]),
     evaluators.map(({ key, options }) => [key, options]),
-    checks.some(({ key }) => key === 'valid_args') ? tools : null,
-  ]);
+  ];
+  return parts.map((part) => fingerprint(part).slice(0, 10)).join('-');
+}
+
+/** Which parts differ between two grading fingerprints. */
+export function gradingChanges(before: string, after: string): Record<'checks' | 'assertions' | 'evaluators', boolean> {
+  const differs = (part: number) => before.split('-')[part] !== after.split('-')[part];
+  return { checks: differs(0), assertions: differs(1), evaluators: differs(2) };
 }

@@ -1,0 +1,181 @@
+import { messageOf } from '../util/errors';
+import { LIMITS, TOO_LARGE } from './limits';
+import { readPiece, refusedPiece, type FileKind, type Reading } from './piece';
+import type { Code, Edit, Span } from './problems';
+import { isOneCase, splitSuite, type Split } from './split';
+import { parseYaml, type Anchor, type Scope } from './yaml/parse';
+import type { Node } from './yaml/tree';
+
+/** From 0, in UTF-16 units. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+/** A part of a file that parses on its own. Spans in its reading count from its own start. */
+export interface Piece {
+  offset: number;
+  line: number;
+  reading: Reading;
+}
+
+export interface DocumentOptions {
+  /** Also look for what only deserves a hint. */
+  advice?: boolean;
+  /** Parse the file in one go. The result is the same, only slower to update. */
+  whole?: boolean;
+}
+
+/** A suite or a casetrace.yaml, held as pieces so that an edit costs the parse of one case. */
+export class SuiteDocument {
+  pieces: Piece[] = [];
+  /** The indentation of the cases' dashes, where each case is a piece. */
+  private indent?: number;
+
+  constructor(
+    text: string,
+    readonly kind: FileKind = 'suite',
+    private readonly options: DocumentOptions = {},
+  ) {
+    this.setText(text);
+  }
+
+  get text(): string {
+    return this.pieces.map(({ reading }) => reading.text).join('');
+  }
+
+  get length(): number {
+    const last = this.pieceAt(Infinity);
+    return last.offset + last.reading.text.length;
+  }
+
+  setText(typed: string): void {
+    // Editors end a line at a lone carriage return, and the YAML library does not.
+    const text = typed.replace(/\r(?!\n)/g, '\n');
+    const earlier = new Map(this.pieces.map(({ reading }) => [reading.text, reading]));
+    if (text.length > LIMITS.fileSize) return this.refuse(text, 'over-limit', TOO_LARGE);
+    const { texts, indent }: Split = this.kind === 'suite' && !this.options.whole ? splitSuite(text) : { texts: [text] };
+    this.indent = indent;
+    this.pieces = [];
+    const scope = { anchors: new Map<string, Anchor>(), room: LIMITS.aliasTotal };
+    for (const pieceText of texts) {
+      const known = earlier.get(pieceText);
+      const reading = known && holdsIn(known, scope) ? known : this.read(pieceText, scope);
+      for (const [name, anchor] of reading.anchors) scope.anchors.set(name, anchor);
+      scope.room -= reading.expanded;
+      this.pieces.push({ offset: 0, line: 0, reading });
+    }
+    this.place(0);
+  }
+
+  /** Holds the text unread, with the reason as its one problem. */
+  refuse(text: string, code: Code, message: string): void {
+    this.indent = undefined;
+    this.pieces = [{ offset: 0, line: 0, reading: refusedPiece(text, code, message) }];
+  }
+
+  edit({ start, end, text: typed }: Edit): void {
+    const index = this.indexBy('offset', start);
+    const piece = this.pieceAt(start);
+    const { offset, reading: old } = piece;
+    const text = old.text.slice(0, start - offset) + typed + old.text.slice(end - offset);
+    const staysOneCase =
+      this.indent !== undefined &&
+      end <= offset + old.text.length &&
+      this.length + typed.length <= LIMITS.fileSize &&
+      !/\r(?!\n)/.test(text) &&
+      isOneCase(old.text, this.indent) &&
+      isOneCase(text, this.indent);
+    if (staysOneCase && index > 0 && old.anchors.size === 0) {
+      const reading = this.read(text, this.scopeOf(piece, text));
+      if (reading.anchors.size === 0 && reading.expanded === old.expanded) {
+        piece.reading = reading;
+        return this.place(index);
+      }
+    }
+    const whole = this.text;
+    this.setText(whole.slice(0, start) + typed + whole.slice(end));
+  }
+
+  pieceAt(offset: number): Piece {
+    return this.pieces[this.indexBy('offset', offset)] as Piece;
+  }
+
+  /** The pieces that hold any of these lines. */
+  piecesBetween(firstLine: number, lastLine: number): Piece[] {
+    return this.pieces.slice(this.indexBy('line', firstLine), this.indexBy('line', lastLine) + 1);
+  }
+
+  positionAt(offset: number): Position {
+    const piece = this.pieceAt(offset);
+    return positionIn(piece, offset - piece.offset);
+  }
+
+  offsetAt({ line, character }: Position): number {
+    const piece = this.pieces[this.indexBy('line', line)] as Piece;
+    return piece.offset + piece.reading.lines.offsetAt({ line: line - piece.line, character });
+  }
+
+  rangeOf({ start, end }: Span): { start: Position; end: Position } {
+    return { start: this.positionAt(start), end: this.positionAt(end) };
+  }
+
+  /** Trees are not kept, as they are large and quick to make. `text` may stand in for the piece's own. */
+  parse(piece: Piece, text = piece.reading.text): { root?: Node; broken: boolean } {
+    return text.length > LIMITS.fileSize ? { broken: true } : parseYaml(text, this.scopeOf(piece, text));
+  }
+
+  private read(text: string, scope: Scope): Reading {
+    try {
+      return readPiece(text, this.kind, scope, this.options.advice === true);
+    } catch (error) {
+      // The editor's copy of the text must survive, and a crash must never look like a clean file.
+      return refusedPiece(text, 'internal-error', `Casetrace failed to check this part: ${messageOf(error)}`);
+    }
+  }
+
+  private scopeOf(piece: Piece, text: string): Scope {
+    const scope = { anchors: new Map<string, Anchor>(), room: LIMITS.aliasTotal };
+    if (!text.includes('*')) return scope;
+    for (const { reading } of this.pieces.slice(0, this.pieces.indexOf(piece))) {
+      if (reading.anchors.size > 0) for (const [name, anchor] of reading.anchors) scope.anchors.set(name, anchor);
+      scope.room -= reading.expanded;
+    }
+    return scope;
+  }
+
+  private place(from: number): void {
+    let { offset, line } = this.pieces[from] as Piece;
+    for (let index = from; index < this.pieces.length; index++) {
+      const piece = this.pieces[index] as Piece;
+      piece.offset = offset;
+      piece.line = line;
+      offset += piece.reading.length;
+      line += piece.reading.lineBreaks;
+    }
+  }
+
+  /** The last piece that starts at or before `value`. */
+  private indexBy(field: 'offset' | 'line', value: number): number {
+    let [low, high] = [0, this.pieces.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((this.pieces[middle] as Piece)[field] <= value) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}
+
+/** Whether the same text, read again in this scope, would give the same. */
+function holdsIn(reading: Reading, { anchors, room }: Scope): boolean {
+  if (reading.borrowed.size === 0 && reading.expanded === 0) return true;
+  if (reading.broken || reading.expanded > room) return false;
+  return [...reading.borrowed].every(([name, anchor]) => anchors.get(name) === anchor);
+}
+
+/** The position in the file of an offset into a piece. */
+export function positionIn(piece: Piece, offset: number): Position {
+  const { line, character } = piece.reading.lines.positionAt(offset);
+  return { line: piece.line + line, character };
+}

@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { cannotRead, findUp } from '../system/files';
+
+export const CONFIG_NAME = 'casetrace.yaml';
+export const SUITE_GLOB = '**/*.cases.{yaml,yml}';
+
+export function isSuiteFile(path: string): boolean {
+  return /\.cases\.ya?ml$/.test(path);
+}
+
+export function isConfigFile(path: string): boolean {
+  return /(^|[\\/])casetrace\.yaml$/.test(path);
+}
+
+/** The casetrace.yaml that gives a suite its defaults. */
+export function findConfigFile(suiteFile: string): string | undefined {
+  const folder = findUp(dirname(suiteFile), CONFIG_NAME);
+  return folder === undefined ? undefined : join(folder, CONFIG_NAME);
+}
+
+/** The files named, and the suites under the folders named, as absolute paths. With no path, those under `cwd`. */
+export async function findSuiteFiles(paths: string[], cwd: string): Promise<string[]> {
+  const found: string[][] = [];
+  for (const path of paths.length > 0 ? paths : ['.']) {
+    const absolute = resolve(cwd, path);
+    found.push(isFolder(absolute, path) ? await suitesUnder(absolute) : [absolute]);
+  }
+  return [...new Set(found.flat())];
+}
+
+function isFolder(absolute: string, asTyped: string): boolean {
+  try {
+    return statSync(absolute).isDirectory();
+  } catch (error) {
+    throw cannotRead(asTyped, error);
+  }
+}
+
+async function suitesUnder(folder: string): Promise<string[]> {
+  const { globby } = await import('globby');
+  const files = await globby(SUITE_GLOB, {
+    cwd: folder,
+    dot: true,
+    gitignore: true,
+    followSymbolicLinks: false,
+    onlyFiles: false,
+    suppressErrors: true,
+    ignore: ['**/node_modules/**', '**/.git/**', '**/.casetrace/**'],
+  });
+  return files.sort().map((file) => resolve(folder, file));
+}

@@ -1,0 +1,83 @@
+import { evaluatorName } from '../../evaluators/catalog';
+import { schemaProblem } from '../../evaluators/json-schema';
+import { regexProblem } from '../../evaluators/regex';
+import { oneLine } from '../../util/format';
+import { isObject, type JsonObject } from '../../util/json';
+import { nearest } from '../../util/suggest';
+import { problem, replacement, type Problem } from '../problems';
+import type { Sighting, ValueReader } from '../read/values';
+import { lineEnd } from '../yaml/lines';
+import { childOf, entriesOf, itemsOf, textOf, type Node, type ScalarNode } from '../yaml/tree';
+import { lintAssertion } from './assertions';
+
+/** What is wrong with a piece whatever the rest of its file says, beyond what its schema finds. */
+export function lintPiece(text: string, root: Node, reader: ValueReader, advice: boolean): Problem[] {
+  return [
+    ...reader.plainTexts.flatMap((node) => textInComment(node, text) ?? []),
+    ...reader.sightings.flatMap((sighting) => lintSighting(sighting, text, advice) ?? []),
+    ...repeatedNames(childOf(root, 'run_matrix'), 'matrix entry', (entry) => textOf(childOf(entry, 'name'))),
+    ...repeatedEvaluators(root),
+  ];
+}
+
+function lintSighting({ role, node, value }: Sighting, text: string, advice: boolean): Problem | Problem[] | undefined {
+  switch (role) {
+    case 'regex': {
+      const fault = typeof value === 'string' ? regexProblem(value) : undefined;
+      return fault === undefined ? undefined : problem('invalid-regex', node, fault);
+    }
+    case 'json-schema': {
+      const fault = isObject(value) ? schemaProblem(value) : undefined;
+      const firstLine = { start: node.start, end: Math.min(node.end, lineEnd(text, node.start)) };
+      return fault === undefined ? undefined : problem('invalid-schema', firstLine, fault);
+    }
+    case 'assertion':
+    case 'forbidden':
+      return lintAssertion(node, role === 'forbidden', text, advice);
+    case 'case':
+      return [...misspeltInput(childOf(node, 'inputs')), ...repeatedEvaluators(childOf(node, 'outputs'))];
+    default:
+      return undefined;
+  }
+}
+
+/** A comment proper has a space after its #, or is set apart by several. "Order #123" and "the # of" do not. */
+function textInComment(node: ScalarNode, text: string): Problem | undefined {
+  if (node.aliased || !text.startsWith(' #', node.end)) return undefined;
+  const lost = text.slice(node.end, lineEnd(text, node.end)).trimEnd();
+  const isCut = /^ #[^\s#]/.test(lost) || /(?:^|\s)(?:the|an?|its|their|your|my|order|item)$/i.test(node.text);
+  if (!isCut) return undefined;
+  const whole = { start: node.start, end: node.end + lost.length };
+  const message = `YAML reads "${oneLine(lost, 40)}" as a comment, so it is not part of the text. Put the text in quotes, or two spaces before a comment.`;
+  const fix = replacement(whole, JSON.stringify(node.text + lost), 'Put the whole text in quotes');
+  return problem('text-in-comment', { start: node.end + 1, end: whole.end }, message, fix);
+}
+
+function misspeltInput(inputs: Node | undefined): Problem[] {
+  if (childOf(inputs, 'query') ?? childOf(inputs, 'turns')) return [];
+  return entriesOf(inputs).flatMap(({ key }) => {
+    const meant = key.text[0]?.toLowerCase() === 'q' || /^turn/i.test(key.text) ? nearest(key.text, ['query', 'turns']) : undefined;
+    if (meant === undefined) return [];
+    const message = `"${key.text}" goes to the target as data, and the user says nothing. Did you mean "${meant}"?`;
+    return [problem('misspelt-input', key, message, replacement(key, meant, `Change to "${meant}"`))];
+  });
+}
+
+function repeatedEvaluators(parent: Node | undefined): Problem[] {
+  return repeatedNames(childOf(parent, 'evaluators'), 'evaluator', (item) => {
+    const [entry] = entriesOf(item);
+    const name = textOf(childOf(entry?.value, 'name'));
+    const options: JsonObject = name === undefined ? {} : { name };
+    return entry ? evaluatorName({ key: entry.key.text, options }) : textOf(item);
+  });
+}
+
+function repeatedNames(list: Node | undefined, noun: string, nameOf: (item: Node) => string | undefined): Problem[] {
+  const seen = new Set<string>();
+  return itemsOf(list).flatMap((item) => {
+    const name = nameOf(item);
+    if (name === undefined || (!seen.has(name) && seen.add(name))) return [];
+    const message = `Another ${noun} is already named "${oneLine(name)}". Give this one a "name" of its own.`;
+    return [problem('duplicate-name', childOf(item, 'name') ?? entriesOf(item)[0]?.key ?? item, message)];
+  });
+}

@@ -1,0 +1,102 @@
+import { oneLine } from '../../util/format';
+import type { Json, JsonObject } from '../../util/json';
+import { nearest } from '../../util/suggest';
+import { problem, replacement, type Problem } from '../problems';
+import { FREE, isFree, type Role, type Shape } from '../schema/shape';
+import { wrongIndent } from '../yaml/syntax-errors';
+import { isEmpty, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
+
+/** A node whose schema gives it a role. */
+export interface Sighting {
+  role: Role;
+  node: Node;
+  value: Json;
+}
+
+/** Reads a tree as the value that its schema wants, leaving out and reporting the keys that it does not know. */
+export class ValueReader {
+  readonly problems: Problem[] = [];
+  readonly sightings: Sighting[] = [];
+  /** Plain text, which a ` #` would cut short. */
+  readonly plainTexts: ScalarNode[] = [];
+  /** Maps with an unknown key, where a missing key is likely the same mistake. */
+  readonly misspelt = new Set<Node>();
+
+  constructor(
+    private readonly text: string,
+    private readonly root: Shape,
+  ) {}
+
+  read(node: Node, shape: Shape): Json {
+    const value = this.convert(node, shape);
+    if (shape.role) this.sightings.push({ role: shape.role, node, value });
+    return value;
+  }
+
+  private convert(node: Node, shape: Shape): Json {
+    if (node.kind === 'list') return node.items.map((item) => this.read(item, shape.item ?? FREE));
+    if (node.kind === 'scalar') {
+      const value = scalarValue(node, shape);
+      if (typeof value === 'string' && node.style === 'plain') this.plainTexts.push(node);
+      return value;
+    }
+    if (shape.fields) return this.map(node, shape);
+    if (!shape.text || node.sentence === undefined) return this.map(node, FREE);
+    const last = node.entries[0]?.value;
+    if (last?.kind === 'scalar' && last.style === 'plain') {
+      this.plainTexts.push({ ...last, start: node.start, text: node.sentence });
+    }
+    return node.sentence;
+  }
+
+  private map(node: MapNode, shape: Shape): JsonObject {
+    const entries: [string, Json][] = [];
+    for (const { key, value } of node.entries) {
+      const field = shape.fields?.get(key.text) ?? shape.rest;
+      if (!field) {
+        if (shape === this.root && key.text.startsWith('x-')) continue;
+        this.problems.push(this.unknownKey(key, shape));
+        this.misspelt.add(node);
+      } else if (shape.role === 'evaluator' && isEmpty(value)) {
+        entries.push([key.text, {}]);
+      } else if (!isEmpty(value) || !isEmptySection(field, shape)) {
+        entries.push([key.text, this.read(value, field)]);
+      }
+    }
+    // This keeps `__proto__` an ordinary key, which assignment would not.
+    return Object.fromEntries(entries);
+  }
+
+  private unknownKey(key: ScalarNode, shape: Shape): Problem {
+    const indent = key.text.startsWith('\u00A0') ? wrongIndent(this.text, key.start) : undefined;
+    if (indent) return indent;
+    const known = [...(shape.fields?.keys() ?? [])];
+    const noun = shape.role === 'check' || shape.role === 'evaluator' ? shape.role : 'key';
+    const unknown = `Unknown ${noun} "${oneLine(key.text)}".`;
+    const say = (advice: string) => problem('unknown-key', key, `${unknown} ${advice}`);
+    if (key.text === 'cases' && shape === this.root) return say('Cases belong in a *.cases.yaml file.');
+    const home = [...(shape.fields ?? [])].find(([, field]) => (field.item ?? field).fields?.has(key.text));
+    if (home && noun === 'key') return say(`It belongs under "${home[0]}".`);
+    const meant = nearest(key.text, known);
+    if (meant === undefined) return say(`The ${noun}s here are ${known.join(', ')}.`);
+    return { ...say(`Did you mean "${meant}"?`), fix: replacement(key, meant, `Change to "${meant}"`) };
+  }
+}
+
+/** A heading such as `checks:` with nothing under it yet is the same as none. */
+function isEmptySection(field: Shape, parent: Shape): boolean {
+  const isSection = !field.text && (field.item ?? field.fields) !== undefined;
+  return field.optional && isSection && parent.role !== 'check';
+}
+
+function scalarValue(node: ScalarNode, shape: Shape): Json {
+  const { value, text } = node;
+  if (typeof value === 'string' || isEmpty(node)) return value;
+  if (typeof value === 'number' && shape.number) return shape.text && losesDigits(value, text) ? text : value;
+  return shape.text && !isFree(shape) && !shape.values.includes(value) ? text : value;
+}
+
+/** A postcode with a leading zero, or an id too long for a double, is not the number that YAML makes of it. */
+function losesDigits(value: number, text: string): boolean {
+  return !Number.isFinite(value) || /^0\d/.test(text) || (/^-?\d+$/.test(text) && !Number.isSafeInteger(value));
+}

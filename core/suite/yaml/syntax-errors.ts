@@ -1,0 +1,61 @@
+import type { YAMLError } from 'yaml';
+import { problem, replacement, type Problem } from '../problems';
+import { lineEnd, lineStart } from './lines';
+
+/** A line's dashes and key, then its value. */
+const VALUE_OF_LINE = /^(\s*(?:- +)*)([a-z_]+: +)?(\S.*)$/;
+const ENV_IN_FLOW = /(?<=[:,[] *)[^\s"',[{][^\s"',[]*(?<=\$\{env:\w+\}[^\s"',[\]}]*)/;
+
+/** Indentation that looks right on screen, and is not spaces. */
+export function wrongIndent(text: string, offset: number): Problem | undefined {
+  const start = lineStart(text, offset);
+  const indent = /^[ \t\u00A0]*/.exec(text.slice(start, lineEnd(text, offset)))?.[0] ?? '';
+  if (!/[\t\u00A0]/.test(indent)) return undefined;
+  const at = { start, end: start + indent.length };
+  const name = indent.includes('\t') ? 'tabs' : 'no-break spaces';
+  return problem('tab-indent', at, `This line is indented with ${name}, which YAML does not allow. Use spaces.`);
+}
+
+/** The parser's error, in words that name the usual cause. */
+export function explainSyntaxError(error: YAMLError, text: string): Problem {
+  const [start, end] = error.pos.map((offset) => Math.min(offset, text.length)) as [number, number];
+  const from = lineStart(text, start);
+  const line = text.slice(from, Math.min(lineEnd(text, start), from + 2000)).trimEnd();
+  const at = { start, end: Math.max(start, Math.min(end, from + line.length)) };
+  const say = (message: string) => problem('yaml-syntax', at, message);
+  const quote = (index: number, typed: string, message: string, quoted = JSON.stringify(typed)) => {
+    const span = { start: from + index, end: from + index + typed.length };
+    return problem('yaml-syntax', span, message, replacement(span, quoted, 'Put the text in quotes'));
+  };
+
+  const indent = wrongIndent(text, start);
+  if (indent) return indent;
+  if (/^(<{7}|={7}|>{7})/.test(line)) return say('This is a merge conflict marker. Resolve the conflict.');
+  const variable = ENV_IN_FLOW.exec(line);
+  if (variable && /[[{]/.test(line.slice(0, variable.index))) {
+    return quote(variable.index, variable[0], 'Inside [ ] or { }, text with ${env:NAME} needs quotes.');
+  }
+
+  const [, dashes = '', key = '', value = ''] = VALUE_OF_LINE.exec(line) ?? [];
+  const valueAt = dashes.length + key.length;
+  const hasValue = (key !== '' || dashes.includes('-')) && start >= from + valueAt;
+  if (error.code === 'BAD_DQ_ESCAPE' && hasValue && /^"[^"]*"$/.test(value)) {
+    const message = 'In double quotes a backslash starts an escape. Use single quotes.';
+    return quote(valueAt, value, message, `'${value.slice(1, -1).replaceAll("'", "''")}'`);
+  }
+  if (error.code === 'BLOCK_AS_IMPLICIT_KEY' && hasValue) {
+    return /:( |$)/.test(value)
+      ? quote(valueAt, value, 'A ": " inside plain text starts a map. Put the text in quotes.')
+      : say('The next line is indented as if it went on with this value. Line it up with this key.');
+  }
+  const startsWithSign = error.code === 'BAD_SCALAR_START' || error.code === 'TAG_RESOLVE_FAILED';
+  const goesOnAfterClose = error.code === 'UNEXPECTED_TOKEN' && /^["'[{>|]/.test(value) && start > from + valueAt;
+  if (hasValue && (startsWithSign || goesOnAfterClose)) {
+    return quote(valueAt, value, `YAML gives ${value[0]} a meaning at the start of a value. Put the text in quotes.`);
+  }
+  if (error.code === 'MULTIPLE_DOCS') return say('A suite is one YAML document. Remove this "---", or split the file.');
+  if (error.code === 'MULTILINE_IMPLICIT_KEY' || error.message.startsWith('Implicit map keys')) {
+    return say('This line needs to be "key: value", or to start with "- ". Check its colon and its indentation.');
+  }
+  return say(`This is not valid YAML. ${error.message}.`);
+}
