@@ -38,7 +38,8 @@ export async function execute(command: Command): Promise<ExitCode> {
   if (json) printJson({ diagnostics });
   else {
     for (const each of diagnostics) print(formatDiagnostic(each));
-    const checked = errors > 0 ? plural(files.length, 'file') : `${plural(caseCount, 'case')} in ${plural(files.length, 'file')}`;
+    const checked =
+      errors > 0 ? plural(files.length, 'file') : `${plural(caseCount, 'case')} in ${plural(files.length, 'file')}`;
     print(`${checked}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}.`);
   }
   return errors > 0 || (strict && warnings > 0) ? EXIT.usage : EXIT.passed;

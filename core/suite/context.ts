@@ -104,6 +104,8 @@ function placer(file: string, piece: Piece): (use: Use) => CheckUse {
 /** A case's evaluators add to the suite's, and replace one of the same name. */
 export function withOwnEvaluators<Each extends Pick<Use, 'key' | 'options'>>(inherited: Each[], own: Each[]): Each[] {
   if (own.length === 0) return inherited;
-  const named = [...inherited, ...own].map((use) => [evaluatorName({ key: use.key, options: use.options as JsonObject }), use] as const);
+  const named = [...inherited, ...own].map(
+    (use) => [evaluatorName({ key: use.key, options: use.options as JsonObject }), use] as const,
+  );
   return [...new Map(named).values()];
 }

@@ -60,7 +60,9 @@ function problemsOf(reading: Reading, around: Surroundings): Problem[] {
 function missingFiles({ marks }: Reading, folder: string): Problem[] {
   return marks
     .filter(({ kind, name }) => kind === 'path' && !name.includes('${env:') && !existsSync(resolve(folder, name)))
-    .map((mark) => problem('missing-file', mark, `There is no file ${mark.name}. Paths start from this file's folder.`));
+    .map((mark) =>
+      problem('missing-file', mark, `There is no file ${mark.name}. Paths start from this file's folder.`),
+    );
 }
 
 /** A key that stands both above the cases and below them. */

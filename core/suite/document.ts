@@ -54,7 +54,8 @@ export class SuiteDocument {
     const text = typed.replace(/\r(?!\n)/g, '\n');
     const earlier = new Map(this.pieces.map(({ reading }) => [reading.text, reading]));
     if (text.length > LIMITS.fileSize) return this.refuse(text, 'over-limit', TOO_LARGE);
-    const { texts, indent }: Split = this.kind === 'suite' && !this.options.whole ? splitSuite(text) : { texts: [text] };
+    const { texts, indent }: Split =
+      this.kind === 'suite' && !this.options.whole ? splitSuite(text) : { texts: [text] };
     this.indent = indent;
     this.pieces = [];
     const scope = { anchors: new Map<string, Anchor>(), room: LIMITS.aliasTotal };

@@ -67,7 +67,9 @@ export function loadSuite(file: string, options: LoadOptions): { suite?: Suite; 
   for (const path of configFile === undefined ? [file] : [configFile, file]) {
     const name = projectPath(root, path);
     try {
-      document = new SuiteDocument(overlay[path] ?? readSuiteText(path), isConfigFile(path) ? 'config' : 'suite', { advice });
+      document = new SuiteDocument(overlay[path] ?? readSuiteText(path), isConfigFile(path) ? 'config' : 'suite', {
+        advice,
+      });
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
       diagnostics.push({ file: name, line: 1, column: 1, severity: 'error', code: error.code, message: error.message });
@@ -76,7 +78,14 @@ export function loadSuite(file: string, options: LoadOptions): { suite?: Suite; 
     context = new Context([...context.layers, ...layersOf(name, document)]);
     for (const { start, code, message } of diagnose(document, { context, folder: dirname(path), seenTools, advice })) {
       const { line, character } = document.positionAt(start);
-      diagnostics.push({ file: name, line: line + 1, column: character + 1, severity: severityOf(code), code, message });
+      diagnostics.push({
+        file: name,
+        line: line + 1,
+        column: character + 1,
+        severity: severityOf(code),
+        code,
+        message,
+      });
     }
   }
   if (document?.kind !== 'suite' || diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics };
@@ -106,15 +115,13 @@ function assemble(file: string, document: SuiteDocument, context: Context): Suit
     failureLabels: { ...BUILT_IN_FAILURE_LABELS, ...settings.failure_labels },
     handoffTools: settings.handoff_tools ?? [],
     cases: document.pieces.flatMap((piece) =>
-      piece.reading.cases.map(
-        (reading): Case => ({
-          id: reading.id,
-          at: locate(file, piece, reading),
-          inputs: reading.inputs ?? {},
-          grading: context.gradingOf(file, piece, reading, grading),
-          metadata: reading.metadata,
-        }),
-      ),
+      piece.reading.cases.map((reading): Case => ({
+        id: reading.id,
+        at: locate(file, piece, reading),
+        inputs: reading.inputs ?? {},
+        grading: context.gradingOf(file, piece, reading, grading),
+        metadata: reading.metadata,
+      })),
     ),
   };
 }

@@ -25,7 +25,7 @@ export function splitSuite(text: string): Split {
   let start = first.start;
   const boundaries = boundaryPattern(first.indent);
   boundaries.lastIndex = start;
-  for (let match; (match = boundaries.exec(text)); ) {
+  for (let match; (match = boundaries.exec(text));) {
     const [, dash, marker] = match;
     if (marker !== undefined) return whole;
     // A merge key at the top level ties the settings above the cases to those below.
@@ -40,7 +40,9 @@ export function splitSuite(text: string): Split {
 /** Whether `splitSuite` would keep this text as one case, were it to stand between two others. */
 export function isOneCase(text: string, indent: number): boolean {
   FIRST_DASH.lastIndex = 0;
-  return FIRST_DASH.exec(text)?.[1] === ' '.repeat(indent) && text.endsWith('\n') && !boundaryPattern(indent).test(text);
+  return (
+    FIRST_DASH.exec(text)?.[1] === ' '.repeat(indent) && text.endsWith('\n') && !boundaryPattern(indent).test(text)
+  );
 }
 
 /** Finds the line break before a case, a document marker or a top-level key. */
@@ -50,9 +52,11 @@ function boundaryPattern(indent: number): RegExp {
 
 function firstItem(text: string, from: number): { start: number; indent: number } | undefined {
   let start = from;
-  for (SKIPPED_LINE.lastIndex = from; SKIPPED_LINE.test(text); ) start = SKIPPED_LINE.lastIndex;
+  for (SKIPPED_LINE.lastIndex = from; SKIPPED_LINE.test(text);) start = SKIPPED_LINE.lastIndex;
   FIRST_DASH.lastIndex = start;
   const indent = FIRST_DASH.exec(text)?.[1];
   if (indent === undefined) return undefined;
-  return indent.startsWith('\uFEFF') ? { start: start + 1, indent: indent.length - 1 } : { start, indent: indent.length };
+  return indent.startsWith('\uFEFF')
+    ? { start: start + 1, indent: indent.length - 1 }
+    : { start, indent: indent.length };
 }

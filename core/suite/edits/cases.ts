@@ -19,7 +19,9 @@ export function nextFreeId(ids: string[], wanted?: string): string {
   if (wanted !== undefined && !taken.has(wanted)) return wanted;
   const model = wanted ?? ids.findLast((id) => /(^|\D)\d{1,9}$/.test(id)) ?? 'case-000';
   const [, stem = `${model}-`, digits = '1'] = /^(.*\D|)(\d{1,9})$/s.exec(model) ?? [];
-  const numbers = ids.map((id) => (id.startsWith(stem) && /^\d{1,9}$/.test(id.slice(stem.length)) ? +id.slice(stem.length) : 0));
+  const numbers = ids.map((id) =>
+    id.startsWith(stem) && /^\d{1,9}$/.test(id.slice(stem.length)) ? +id.slice(stem.length) : 0,
+  );
   const next = numbers.reduce((a, b) => Math.max(a, b), Number(digits)) + 1;
   return stem + String(next).padStart(digits.length, '0');
 }

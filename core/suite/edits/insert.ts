@@ -51,7 +51,10 @@ function joined(text: string, node: Node, shape: Shape, addition: Addition): Jso
 function merge(base: Json | undefined, addition: Json): Json {
   if (Array.isArray(base) && Array.isArray(addition)) return [...base, ...addition];
   if (!isObject(base) || !isObject(addition)) return addition;
-  return { ...base, ...Object.fromEntries(Object.entries(addition).map(([key, value]) => [key, merge(base[key], value)])) };
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(addition).map(([key, value]) => [key, merge(base[key], value)])),
+  };
 }
 
 export function applyEdit(text: string, edit: Edit): string {

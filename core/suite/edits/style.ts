@@ -50,7 +50,8 @@ function write(value: Json, flow: boolean, layout: { indent?: number; indentSeq?
     Seq(_key, list, path) {
       const parent = path.at(-1);
       const isInline = isPair(parent) && isScalar(parent.key) && INLINE_LISTS.has(String(parent.key.value));
-      if (isInline && list.items.every((item) => isScalar(item) && !String(item.value).includes('\n'))) list.flow = true;
+      if (isInline && list.items.every((item) => isScalar(item) && !String(item.value).includes('\n')))
+        list.flow = true;
     },
     Scalar(key, scalar) {
       if (typeof scalar.value !== 'string') return;
@@ -59,5 +60,7 @@ function write(value: Json, flow: boolean, layout: { indent?: number; indentSeq?
       if (isFragile || scalar.value === '<<') scalar.type = 'QUOTE_DOUBLE';
     },
   });
-  return document.toString({ ...layout, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false }).slice(0, -1);
+  return document
+    .toString({ ...layout, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false })
+    .slice(0, -1);
 }

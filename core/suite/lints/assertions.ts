@@ -22,7 +22,11 @@ export function lintAssertion(node: Node, forbidden: boolean, source: string, ad
   if (!text) return undefined;
   const key = node.kind === 'map' ? node.entries[0]?.key.text : undefined;
   if (key !== undefined && CHECKS.has(key)) {
-    return problem('misplaced-check', node, `"${key}" is a check. Move it under "checks", or the judge reads it as English.`);
+    return problem(
+      'misplaced-check',
+      node,
+      `"${key}" is a check. Move it under "checks", or the judge reads it as English.`,
+    );
   }
   if (forbidden) return undefined;
 
@@ -34,7 +38,12 @@ export function lintAssertion(node: Node, forbidden: boolean, source: string, ad
     const isAsTyped = source.startsWith(label, start);
     const message = `"${label.trim()}" does not make an assertion optional: this one counts towards the score. Write "Bonus:".`;
     const fix = isAsTyped ? replacement(at, 'Bonus: ', 'Change to "Bonus:"') : undefined;
-    return problem('pattern-near-miss', isAsTyped ? { start, end: start + label.trimEnd().length } : node, message, fix);
+    return problem(
+      'pattern-near-miss',
+      isAsTyped ? { start, end: start + label.trimEnd().length } : node,
+      message,
+      fix,
+    );
   }
   if (conditional && !/(?:[,:;]|\sthen)\s+\S/i.test(claim)) {
     const message = 'This condition has no consequence. Write "If CONDITION, what the answer does", with a comma.';

@@ -66,7 +66,9 @@ export function contradictions(inherited: Use[], own: Use[]): Problem[] {
       const reason = clash(check, other) ?? clash(other, check);
       if (reason === undefined) continue;
       const whose = own.includes(other) ? 'the' : "the suite's";
-      problems.push(problem('contradictory-checks', check, `This contradicts ${whose} "${other.key}" check: ${reason}.`));
+      problems.push(
+        problem('contradictory-checks', check, `This contradicts ${whose} "${other.key}" check: ${reason}.`),
+      );
       break;
     }
     earlier.push(check);

@@ -42,7 +42,12 @@ function misspeltTool(mark: Mark, { context, seenTools }: Surroundings): Problem
   if (meant === undefined) return undefined;
   const message = `No tool "${oneLine(name)}" is known. Did you mean "${oneLine(meant)}"? If the name is right, declare it under "tools".`;
   const canInsert = /^[\w./-]+$/.test(meant);
-  return problem('misspelt-tool', mark, message, canInsert ? replacement(mark, meant, `Change to "${meant}"`) : undefined);
+  return problem(
+    'misspelt-tool',
+    mark,
+    message,
+    canInsert ? replacement(mark, meant, `Change to "${meant}"`) : undefined,
+  );
 }
 
 function lintCase(reading: CaseReading, { context, advice }: Surroundings): Problem[] {
@@ -59,15 +64,26 @@ function lintCase(reading: CaseReading, { context, advice }: Surroundings): Prob
   return problems;
 }
 
-function gradingGap({ idAt, checks, assertions, evaluators: own = [] }: CaseReading, context: Context): Problem | undefined {
+function gradingGap(
+  { idAt, checks, assertions, evaluators: own = [] }: CaseReading,
+  context: Context,
+): Problem | undefined {
   const inherited = context.evaluators ?? [{ key: DEFAULT_EVALUATOR, options: {} }];
   const evaluators = withOwnEvaluators<{ key: string; options: (typeof own)[number]['options'] }>(inherited, own);
   const [first] = assertions;
   if (first && !evaluators.some(({ key }) => key === DEFAULT_EVALUATOR)) {
-    return problem('unread-assertions', first, `Nothing reads these assertions. Add "${DEFAULT_EVALUATOR}" to "evaluators".`);
+    return problem(
+      'unread-assertions',
+      first,
+      `Nothing reads these assertions. Add "${DEFAULT_EVALUATOR}" to "evaluators".`,
+    );
   }
   if (first && assertions.every(({ text, forbidden }) => !forbidden && classifyAssertion(text).bonus)) {
-    return problem('only-bonus', first, 'Bonus assertions give no score, so this case is ungraded. Add one that must be met.');
+    return problem(
+      'only-bonus',
+      first,
+      'Bonus assertions give no score, so this case is ungraded. Add one that must be met.',
+    );
   }
   const decides = evaluators.some(
     ({ key, options }) => (key !== DEFAULT_EVALUATOR || first) && !(isObject(options) && options.gate === false),

@@ -56,7 +56,8 @@ function textInComment(node: ScalarNode, text: string): Problem | undefined {
 function misspeltInput(inputs: Node | undefined): Problem[] {
   if (childOf(inputs, 'query') ?? childOf(inputs, 'turns')) return [];
   return entriesOf(inputs).flatMap(({ key }) => {
-    const meant = key.text[0]?.toLowerCase() === 'q' || /^turn/i.test(key.text) ? nearest(key.text, ['query', 'turns']) : undefined;
+    const meant =
+      key.text[0]?.toLowerCase() === 'q' || /^turn/i.test(key.text) ? nearest(key.text, ['query', 'turns']) : undefined;
     if (meant === undefined) return [];
     const message = `"${key.text}" goes to the target as data, and the user says nothing. Did you mean "${meant}"?`;
     return [problem('misspelt-input', key, message, replacement(key, meant, `Change to "${meant}"`))];

@@ -63,7 +63,12 @@ function explain(issue: Issue, path: PropertyKey[], { text, root, shape, misspel
     site =
       site.node.kind === 'list'
         ? { node, shape: site.shape?.item, subject: itemName(site), label: firstLine(node) }
-        : { node, shape: fieldOf(site.shape, name), subject: `"${name}"`, label: entryOf(site.node, name)?.key ?? node };
+        : {
+            node,
+            shape: fieldOf(site.shape, name),
+            subject: `"${name}"`,
+            label: entryOf(site.node, name)?.key ?? node,
+          };
   }
   if (misspelt.has(site.node)) return undefined;
   const at = site.node.kind === 'scalar' && !isEmpty(site.node) ? site.node : site.label;
@@ -103,7 +108,12 @@ function requirement(issue: Issue): string {
 function mismatch({ node, subject }: Site, shape: Shape, at: Span, text: string): Problem {
   const wanted = describeShape(shape);
   const say = (message: string, fixed?: string) =>
-    problem('invalid-value', at, message, fixed ? replacement(node, fixed, `Change to ${oneLine(fixed, 50)}`) : undefined);
+    problem(
+      'invalid-value',
+      at,
+      message,
+      fixed ? replacement(node, fixed, `Change to ${oneLine(fixed, 50)}`) : undefined,
+    );
   if (isEmpty(node)) {
     const isComment = /^\s*#/.test(text.slice(node.start, lineEnd(text, node.start)));
     return say(`${subject} needs ${wanted}.${isComment ? ' Text that starts with # needs quotes.' : ''}`);

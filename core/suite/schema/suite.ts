@@ -26,9 +26,11 @@ function oneOf(definitions: Iterable<{ key: string; description: string; schema:
 
 const checkSchema = oneOf(CHECKS.values(), 'check').meta({ role: 'check' });
 
-const bareEvaluator = z.enum([...EVALUATORS.keys()]).refine((key) => EVALUATORS.get(key)?.schema.safeParse({}).success, {
-  error: ({ input }) => `"${String(input)}" needs settings, as in: ${EVALUATORS.get(String(input))?.example}`,
-});
+const bareEvaluator = z
+  .enum([...EVALUATORS.keys()])
+  .refine((key) => EVALUATORS.get(key)?.schema.safeParse({}).success, {
+    error: ({ input }) => `"${String(input)}" needs settings, as in: ${EVALUATORS.get(String(input))?.example}`,
+  });
 const evaluatorSchema = z.union([bareEvaluator, oneOf(EVALUATORS.values(), 'evaluator')]).meta({ role: 'evaluator' });
 
 const inputsSchema = z

@@ -106,7 +106,14 @@ class TreeBuilder {
     if (isScalar(source)) {
       const style = source.type === 'PLAIN' ? 'plain' : source.type?.startsWith('QUOTE') ? 'quoted' : 'block';
       const last = style === 'block' ? start + this.text.slice(start, end).trimEnd().length : end;
-      return { kind: 'scalar', start, end: last, value: source.value as ScalarNode['value'], text: source.source, style };
+      return {
+        kind: 'scalar',
+        start,
+        end: last,
+        value: source.value as ScalarNode['value'],
+        text: source.source,
+        style,
+      };
     }
     const flow = source.flow === true;
     if (isMap(source)) return this.map(source.items, { start, end }, flow, depth);

@@ -73,5 +73,7 @@ export function placeOf({ start, end, aliased }: Placed): Placed {
 /** Keys and values alike. */
 export function scalarsIn(node: Node): ScalarNode[] {
   if (node.kind === 'scalar') return [node];
-  return node.kind === 'list' ? node.items.flatMap(scalarsIn) : node.entries.flatMap(({ key, value }) => [key, ...scalarsIn(value)]);
+  return node.kind === 'list'
+    ? node.items.flatMap(scalarsIn)
+    : node.entries.flatMap(({ key, value }) => [key, ...scalarsIn(value)]);
 }

@@ -1,0 +1,167 @@
+import { CompletionItemKind, type MarkupContent } from 'vscode-languageserver';
+import { classifyAssertion } from '../../core/evaluators/assertion-patterns';
+import { caseIds, nextFreeId } from '../../core/suite/edits/cases';
+import { flowText, styleOf } from '../../core/suite/edits/style';
+import { describeShape, isFree, type Shape } from '../../core/suite/schema/shape';
+import { childOf, entriesOf, itemsOf, textOf, type Node } from '../../core/suite/yaml/tree';
+import { oneLine, plural } from '../../core/util/format';
+import { isObject } from '../../core/util/json';
+import { definitionOf, siblingOf, usageOf, type Place } from '../cursor';
+import { asPlain, markdown, yamlBlock } from '../markdown';
+import type { SourceFile } from '../source-file';
+
+export interface Offer {
+  label: string;
+  kind: CompletionItemKind;
+  /** In LSP snippet syntax. Further lines are indented from where the first starts. */
+  snippet: string;
+  /** What to insert where only the name is wanted: inside quotes, or before a colon. */
+  name?: string;
+  detail?: string;
+  documentation?: MarkupContent;
+}
+
+const PATTERNS = [
+  ['Bonus: X', 'Bonus: ${1:what is good to have}'],
+  ['X OR Y', '${1:One good answer} OR ${2:another}'],
+  ['If C, X', 'If ${1:a condition}, ${2:what the answer does then}'],
+  ['Asks about X before Y', 'Asks about ${1:what is unclear} before ${2:answering}'],
+] as const;
+
+const literal = (text: string) => text.replace(/[$}\\]/g, '\\$&');
+
+function nameOffer(name: string, kind: CompletionItemKind, detail?: string, meaning?: string): Offer {
+  const documentation = meaning ? markdown(asPlain(meaning)) : undefined;
+  return { label: name, kind, name, snippet: literal(flowText(name)), detail, documentation };
+}
+
+/** The keys that the map at `place` may still take. */
+export function keyOffers(file: SourceFile, place: Place, shape: Shape, inFlow: boolean): Offer[] {
+  const taken = new Set(entriesOf(place.node).map(({ key }) => key.text));
+  if (!place.parent) {
+    for (const { reading } of file.document.pieces)
+      for (const key of reading.settings?.keys.keys() ?? []) taken.add(key);
+  }
+  // A check is a map of one key, so a second has no place in it.
+  if ((shape.role === 'check' || shape.role === 'evaluator') && taken.size > 1) return [];
+  const offers = [...(shape.fields ?? [])].map(([key, field]): Offer => {
+    const definition = definitionOf(shape, key);
+    const value = field.item && !isFree(field) && field.item.role?.match(/^(trait|distractor|tag)$/);
+    return {
+      label: key,
+      name: key,
+      kind: definition ? CompletionItemKind.Function : CompletionItemKind.Property,
+      snippet: definition?.snippet ?? (value ? `${key}: [$0]` : `${key}:${opening(file, field, inFlow)}`),
+      detail: definition ? undefined : describeShape(field),
+      documentation: markdown(field.description, definition && yamlBlock(`- ${definition.example}`)),
+    };
+  });
+  return [...offers, ...ownKeyOffers(file, place, shape)].filter(({ label }) => !taken.has(label));
+}
+
+/** What follows a key's colon, up to where the user types. */
+function opening(file: SourceFile, field: Shape, inFlow: boolean): string {
+  if (field.text || field.number || field.values.length > 0) return ' $0';
+  if (inFlow) return field.item ? ' [$0]' : ' { $0 }';
+  const { indent, indentsLists } = styleOf(file.document);
+  return field.item ? `\n${' '.repeat(indentsLists ? indent : 0)}- $0` : `\n${' '.repeat(indent)}$0`;
+}
+
+/** Keys that are names of the user's own: tools to declare, and the arguments of one. */
+function ownKeyOffers(file: SourceFile, place: Place, { role }: Shape): Offer[] {
+  const asKey = (offer: Offer) => ({ ...offer, snippet: `${offer.snippet}: $0` });
+  if (role === 'tools') return toolOffers(file).map(asKey);
+  const tool = role === 'tool-args' ? textOf(siblingOf(place, 'tool')) : undefined;
+  if (tool === undefined) return [];
+  const { tools = {} } = file.context.settings;
+  const properties = Object.hasOwn(tools, tool) ? tools[tool]?.parameters?.properties : undefined;
+  const offers = new Map<string, Offer>();
+  for (const [key, value] of file.seenTools.argumentsOf(tool)) {
+    offers.set(key, nameOffer(key, CompletionItemKind.Field, `seen as ${oneLine(JSON.stringify(value), 40)}`));
+  }
+  for (const [key, schema] of Object.entries(isObject(properties) ? properties : {})) {
+    const [type, meaning] = ['type', 'description'].map((field) =>
+      isObject(schema) && typeof schema[field] === 'string' ? schema[field] : undefined,
+    );
+    offers.set(key, nameOffer(key, CompletionItemKind.Field, type, meaning));
+  }
+  return [...offers.values()].map(asKey);
+}
+
+function toolOffers(file: SourceFile): Offer[] {
+  const { Method } = CompletionItemKind;
+  const offers = new Map<string, Offer>();
+  const written = file.context.layers.flatMap(({ piece }) => piece.reading.marks).filter(({ kind }) => kind === 'tool');
+  for (const { name } of written) offers.set(name, nameOffer(name, Method, "from the suite's checks"));
+  for (const name of file.seenTools.names) offers.set(name, nameOffer(name, Method, 'seen in a stored trace'));
+  for (const [name, meaning] of file.context.names.tool) offers.set(name, nameOffer(name, Method, 'declared', meaning));
+  return [...offers.values()];
+}
+
+/** What may be written as the value at a place of this shape. `list` is the list that it is an item of. */
+export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefined, inFlow: boolean): Offer[] {
+  const taken = new Set(itemsOf(list).map((item) => textOf(childOf(item, 'tool') ?? item)));
+  const unused = (offers: Offer[]) => offers.filter(({ label }) => !taken.has(label));
+  switch (shape.role) {
+    case 'trait':
+    case 'distractor': {
+      const counts = usageOf(file, shape.role);
+      const offers = [...file.context.names[shape.role]].map(([name, meaning]) =>
+        nameOffer(name, CompletionItemKind.EnumMember, plural(counts.get(name) ?? 0, 'case'), meaning),
+      );
+      return unused(offers);
+    }
+    case 'tag':
+      return unused(
+        [...usageOf(file, 'tag')].map(([tag, count]) =>
+          nameOffer(tag, CompletionItemKind.Value, plural(count, 'case')),
+        ),
+      );
+    case 'tool-name':
+      return shape.fields ? toolOffers(file) : unused(toolOffers(file));
+    case 'assertion':
+      return PATTERNS.map(([label, snippet]) => ({
+        label,
+        kind: CompletionItemKind.Snippet,
+        snippet: inFlow ? `"${snippet}"` : snippet,
+        documentation: markdown(classifyAssertion(label).reading),
+      }));
+    case 'case':
+      return [newCase(file, inFlow)];
+    case 'evaluator':
+      return [];
+    default:
+      return shape.values.map((value) => ({
+        label: String(value),
+        name: String(value),
+        kind: CompletionItemKind.Value,
+        snippet: String(value),
+      }));
+  }
+}
+
+function newCase(file: SourceFile, inFlow: boolean): Offer {
+  const id = nextFreeId(caseIds(file.document));
+  const { indent, indentsLists } = styleOf(file.document);
+  const [idStop, query, assertion, trait, goal] = [
+    `\${1:${literal(flowText(id))}}`,
+    '${2:What the user asks}',
+    '${3:What a good answer does}',
+    `\${4|${[...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name)).join(',')}|}`,
+    '${5:Why this case exists}',
+  ];
+  const step = ' '.repeat(indent);
+  const block = [
+    `id: ${idStop}`,
+    'inputs:',
+    `${step}query: ${query}`,
+    'outputs:',
+    `${step}assertions:`,
+    `${step}${indentsLists ? step : ''}- ${assertion}`,
+    'metadata:',
+    `${step}traits: [${trait}]`,
+    `${step}goal: ${goal}`,
+  ];
+  const flow = `{ id: ${idStop}, inputs: { query: ${query} }, outputs: { assertions: [${assertion}] } }`;
+  return { label: 'new case', kind: CompletionItemKind.Snippet, snippet: inFlow ? flow : block.join('\n'), detail: id };
+}

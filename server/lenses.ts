@@ -1,0 +1,72 @@
+import { LSPErrorCodes, ResponseError, type CodeLens, type Command } from 'vscode-languageserver';
+import { liveCase, type LiveCase } from './live/live-case';
+import { MARKS, SMALL_SUITE } from './live/verdicts';
+import { LENS_COMMANDS, type LensArgument } from './protocol';
+import type { SourceFile } from './source-file';
+import { casesIn, type PlacedCase } from './symbols';
+
+const HISTORY_LENGTH = 6;
+/** With more matrix entries than this, one lens stands for them all. */
+const MOST_RESULT_LENSES = 4;
+
+function command(title: string, name: string, argument: LensArgument): Command {
+  return { title, command: name, arguments: [argument] };
+}
+
+/** The cases whose results are worth reading before the editor asks for them. */
+export function eagerCases(file: SourceFile): PlacedCase[] {
+  const { pieces } = file.document;
+  return casesIn(pieces.length <= SMALL_SUITE ? pieces : file.nearPieces).slice(0, SMALL_SUITE);
+}
+
+export function codeLenses(file: SourceFile): CodeLens[] {
+  const { uri, document, project } = file;
+  const cases = casesIn(document.pieces);
+  if (cases.length === 0) return [];
+  const eager = new Set(eagerCases(file).map(({ reading }) => reading));
+  const top = file.rangeOf({ start: 0, end: 0 });
+  return [
+    { range: top, command: command('Run suite', LENS_COMMANDS.runSuite, { uri }) },
+    ...cases.flatMap((placed) => {
+      const { piece, reading } = placed;
+      const range = file.rangeOf({ start: reading.start, end: reading.start }, piece);
+      const argument = { uri, case: reading.id };
+      const run = { range, command: command('Run case', LENS_COMMANDS.runCase, argument) };
+      if (!eager.has(reading)) return project.hasRuns ? [run, { range, data: argument }] : [run];
+      const live = liveCase(file, placed);
+      const commands = live ? resultCommands(file, argument, live, MOST_RESULT_LENSES) : [];
+      if (live?.regradable) commands.push(command('Re-grade', LENS_COMMANDS.regrade, argument));
+      return [run, ...commands.map((each) => ({ range, command: each }))];
+    }),
+  ];
+}
+
+/** The result lens of a case that was far from the screen when the lenses were listed. */
+export function resolveLens(file: SourceFile | undefined, lens: CodeLens, argument: LensArgument): CodeLens {
+  const placed = file && casesIn(file.document.pieces).find(({ reading }) => reading.id === argument.case);
+  if (!placed) throw new ResponseError(LSPErrorCodes.ContentModified, 'The case is gone.');
+  const live = liveCase(file, placed);
+  return {
+    ...lens,
+    command: (live && resultCommands(file, argument, live, 1)[0]) ?? { title: 'Not run yet', command: '' },
+  };
+}
+
+/** For each matrix entry: its last stored result, then its recent ones from oldest to newest. */
+function resultCommands(file: SourceFile, argument: LensArgument, { results }: LiveCase, most: number): Command[] {
+  const open = (title: string, { run, result }: LiveCase['results'][number]) =>
+    command(title, LENS_COMMANDS.openResult, { ...argument, run: run.header.id, config: result.config });
+  const passed = results.filter(({ result }) => result.status === 'pass');
+  const worst = results.find((each) => !passed.includes(each)) ?? results[0];
+  if (worst && results.length > most)
+    return [open(`Last run: ${passed.length} of ${results.length} entries passed`, worst)];
+  return results.map((past) => {
+    const { suite, case: id, config, status } = past.result;
+    const marks = file.project.history
+      .recent(suite, id, config, HISTORY_LENGTH)
+      .map(({ result }) => MARKS[result.status]);
+    // Editors draw $(name) in a title as an icon.
+    const name = config?.replaceAll('$(', '$ (') ?? 'Last run';
+    return open(`${name}: ${status}${marks.length > 1 ? ` ${marks.reverse().join('')}` : ''}`, past);
+  });
+}

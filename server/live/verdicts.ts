@@ -1,0 +1,65 @@
+import { positionIn, type Piece } from '../../core/suite/document';
+import { groupBy } from '../../core/util/collections';
+import { oneLine, plural } from '../../core/util/format';
+import type { LineVerdict } from '../protocol';
+import type { SourceFile } from '../source-file';
+import { casesIn } from '../symbols';
+import { liveCase, type EntryJudgement } from './live-case';
+
+type LiveStatus = LineVerdict['status'];
+
+/** In a suite of up to this many cases, all of them are graded, wherever the user looks. */
+export const SMALL_SUITE = 200;
+const WORST_FIRST: LiveStatus[] = ['fail', 'error', 'stale', 'ungraded', 'pass'];
+export const MARKS: Record<LiveStatus, string> = { pass: '✓', fail: '✗', error: '!', ungraded: '?', stale: '↻' };
+
+/** The worst of several judgements, saying which matrix entries it is true of. */
+export function summarize(entries: EntryJudgement[]): Omit<LineVerdict, 'line'> | undefined {
+  const status = WORST_FIRST.find((each) => entries.some((entry) => entry.status === each));
+  const worst = entries.filter((entry) => entry.status === status);
+  const [first] = worst;
+  if (!status || !first) return undefined;
+  const configs = (list: EntryJudgement[]) => [...new Set(list.flatMap(({ config }) => config ?? []))];
+  const namesEntries = status === 'fail' || configs(worst).length < configs(entries).length;
+  const where = namesEntries && first.config !== null ? ` in ${oneLine(configs(worst).join(', '), 40)}` : '';
+  const repeats = worst.find((entry) => entry.repeats)?.repeats;
+  const reason = status === 'pass' || first.reason === '' ? '' : `: ${oneLine(first.reason, 110)}`;
+  return { status, text: `${status}${where}${repeats ? ` (${repeats})` : ''}${reason}` };
+}
+
+/** The verdicts for the lines of these pieces. */
+export function lineVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
+  if (!file.project.hasRuns) return [];
+  const parts = casesIn(pieces).flatMap((placed) => {
+    const live = liveCase(file, placed);
+    const all = live ? [{ at: placed.reading.idAt, entries: live.whole }, ...live.parts] : [];
+    return all.map(({ at, entries }) => ({ line: positionIn(placed.piece, at.start).line, entries }));
+  });
+  const own = [...groupBy(parts, ({ line }) => line)].flatMap(([line, shared]) => {
+    const summary = summarize(shared.flatMap(({ entries }) => entries));
+    return summary ? [{ line, ...summary }] : [];
+  });
+  return [...suiteCheckVerdicts(file, pieces), ...own].sort((a, b) => a.line - b.line);
+}
+
+/** For each check that the suite gives all its cases: in how many of them it fails. */
+function suiteCheckVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
+  const { context, document } = file;
+  const layers = context.layers.filter(({ piece, settings }) => settings.checks.length > 0 && pieces.includes(piece));
+  const cases = layers.length > 0 && document.pieces.length <= SMALL_SUITE ? casesIn(document.pieces) : [];
+  const graded = cases.length > SMALL_SUITE ? [] : cases.flatMap((placed) => liveCase(file, placed) ?? []);
+  const checks = layers.flatMap(({ piece, settings }) =>
+    settings.checks.map((check) => ({
+      line: positionIn(piece, check.start).line,
+      index: context.checks.indexOf(check),
+    })),
+  );
+  return [...groupBy(checks, ({ line }) => line)].flatMap(([line, shared]) => {
+    const statuses = graded.flatMap(
+      ({ inherited }) => summarize(shared.flatMap(({ index }) => inherited[index] ?? []))?.status ?? [],
+    );
+    const status = WORST_FIRST.find((each) => statuses.includes(each));
+    const count = statuses.filter((each) => each === status).length;
+    return status ? [{ line, status, text: `${status} in ${count} of ${plural(cases.length, 'case')}` }] : [];
+  });
+}
