@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest';
+import { CHECKS, EVALUATORS } from '../../core/evaluators/catalog';
+import { accept, editor } from '../support/language-client';
+
+const HEAD = 'cases:\n  - id: shop-007\n    inputs: { query: Hi }\n';
+const OUTPUTS = `${HEAD}    outputs:\n`;
+const TOOLS = `tools:
+  search: { description: Finds products, parameters: { properties: { max_price: { type: number } } } }
+`;
+
+async function offered(marked, { name = 'a.cases.yaml', files = {}, ...options } = {}) {
+  const file = (await editor(files, options)).open(name, marked);
+  const items = await file.ask('completion');
+  const find = (label) => items.find((item) => item.label === label);
+  return { items, find, labels: items.map(({ label }) => label), accept: (label) => accept(file, find(label)) };
+}
+
+// Each row: the text around the cursor, the label to accept, and what then stands there.
+const ROWS = {
+  'a key in an empty file': ['', '¦', '', 'cases', 'cases:\n  - ¦'],
+  'a half-typed key': [HEAD, '    meta¦', '\n', 'metadata', '    metadata:\n      ¦'],
+  'a key on a blank line between others': [HEAD, '    ¦', '\n    metadata: {}\n', 'outputs', '    outputs:\n      ¦'],
+  'a key that has its colon': [HEAD, '    out¦put: {}', '\n', 'outputs', '    outputs: {}'],
+  'a setting at the margin, below the cases': [HEAD, 'rep¦', '\n', 'repeats', 'repeats: ¦'],
+  'a setting above the cases': ['', 'pass_¦', `\n${HEAD}`, 'pass_if', 'pass_if: ¦'],
+  'a key in a flow map': ['', 'judge: { model: m, sam¦ }', '\n', 'samples', 'judge: { model: m, samples: ¦ }'],
+  'a key in an unclosed flow map': ['', 'judge: { mo¦', `\n${HEAD}`, 'model', 'judge: { model: ¦'],
+  'an enum value': ['', 'pass_if: ¦', '\n', 'all', 'pass_if: all'],
+  'a trait in a block list': [HEAD, '    metadata:\n      traits:\n        - ref¦', '', 'refusal', '    metadata:\n      traits:\n        - refusal'],
+  'a trait in an unclosed list': [HEAD, '    metadata:\n      traits: [spec_lookup, ¦', '\n', 'refusal', '    metadata:\n      traits: [spec_lookup, refusal'],
+  'a trait in quotes': [HEAD, '    metadata: { traits: ["ref¦"] }', '\n', 'refusal', '    metadata: { traits: ["refusal"] }'],
+  'a trait with no list yet': [HEAD, '    metadata: { traits: ¦ }', '\n', 'refusal', '    metadata: { traits: [refusal] }'],
+  'a trait after an emoji': [HEAD, '    metadata: { goal: 🙂🙂, traits: [r¦e] }', '\n', 'refusal', '    metadata: { goal: 🙂🙂, traits: [refusal] }'],
+  'a distractor in a bare list': ['- id: a\n', '  metadata: { distractors: [¦] }', '\n', 'numeric_trap', '  metadata: { distractors: [numeric_trap] }'],
+  'a check': [`${OUTPUTS}      checks:\n`, '        - cont¦', '\n', 'contains', '        - contains: text'],
+  'a first check with no dash': [`${OUTPUTS}      checks:\n`, '        ¦', '\n', 'max_steps', '        - max_steps: 8'],
+  'a further check with no dash': [`${OUTPUTS}      checks:\n        - contains: a\n`, '        no_¦', '\n', 'no_tool_errors', '        - no_tool_errors: true'],
+  'a check in a flow list': ['', 'checks: [¦]', '\n', 'max_steps', 'checks: [{ max_steps: 8 }]'],
+  'an option of a check': ['checks:\n  - sequence:\n      tools: [a]\n', '      mode: ¦', '\n', 'exact', '      mode: exact'],
+  'an evaluator': ['', 'evaluators: [correctness, cl¦]', '\n', 'clarity', 'evaluators: [correctness, clarity]'],
+  'an assertion pattern': [`${OUTPUTS}      assertions:\n`, '        - ¦', '\n', 'Bonus: X', '        - Bonus: what is good to have'],
+  'a declared tool': [TOOLS, 'checks: [{ called: { tool: ¦ } }]', '\n', 'search', 'checks: [{ called: { tool: search } }]'],
+  "a declared tool's argument": [TOOLS, 'checks: [{ called: { tool: search, args: { ¦ } } }]', '\n', 'max_price', 'checks: [{ called: { tool: search, args: { max_price: ¦ } } }]'],
+  'a case beside a broken one': ['cases:\n  - id: "open\n  - id: b\n', '    inp¦', '\n', 'inputs', '    inputs:\n      ¦'],
+  'a file with a BOM and CRLF': ['\uFEFFcases:\r\n  - id: a\r\n', '    metadata: { source: c¦ }', '\r\n', 'customer', '    metadata: { source: customer }'],
+};
+
+describe('accepting a completion', () => {
+  test.each(Object.entries(ROWS))('%s', async (_name, [above, typed, below, label, result]) => {
+    const completion = await offered(above + typed + below);
+    expect(completion.labels).toContain(label);
+    expect(completion.accept(label)).toBe(above + result + below);
+  });
+
+  test.each([
+    ['after a dash', '  - ¦\n', true],
+    ['with no dash', '  ¦\n', true],
+    ['in an editor without snippets', '  - ¦\n', false],
+  ])('a whole new case %s takes the next free id', async (_name, line, snippets) => {
+    expect((await offered(HEAD + line, { snippets })).accept('new case')).toBe(`${HEAD}  - id: shop-008
+    inputs:
+      query: What the user asks
+    outputs:
+      assertions:
+        - What a good answer does
+    metadata:
+      traits: [spec_lookup]
+      goal: Why this case exists
+`);
+  });
+});
+
+test('traits come with their meaning and how many cases use them, also from casetrace.yaml', async () => {
+  const used = '- { id: a, inputs: { query: q }, metadata: { traits: [warranty] } }\n';
+  const { find, labels } = await offered(`${used}${used}- metadata: { traits: [refusal, ¦] }\n`, {
+    files: { 'casetrace.yaml': 'traits: { warranty: "Knows [the terms](x)" }\n' },
+  });
+  expect(find('warranty')).toMatchObject({ detail: '2 cases', documentation: { value: 'Knows \\[the terms\\]\\(x\\)' } });
+  expect(labels).not.toContain('refusal');
+});
+
+test('keys that a map has are not offered, nor are cases in casetrace.yaml', async () => {
+  expect((await offered(`${HEAD}    ¦\n`)).labels).toEqual(['outputs', 'metadata']);
+  const { labels } = await offered('repeats: 2\n¦\n', { name: 'casetrace.yaml' });
+  expect(labels).toContain('judge');
+  expect(labels).not.toContain('repeats');
+  expect(labels).not.toContain('cases');
+});
+
+test('every check and evaluator of the catalog is offered', async () => {
+  expect((await offered('checks:\n  - ¦\n')).labels).toEqual([...CHECKS.keys()]);
+  expect((await offered('evaluators:\n  - ¦\n')).labels).toEqual([...EVALUATORS.keys()]);
+});
+
+test.each([
+  ['a comment', '# the ¦\n'],
+  ['a comment after a value', `${HEAD}    metadata: # tr¦\n`],
+  ['a sentence', `${OUTPUTS}      assertions:\n        - Names the ¦\n`],
+  ['a block of text', 'cases:\n  - inputs:\n      query: |\n        ¦\n'],
+  ['a query', 'cases:\n  - inputs:\n      query: ¦\n'],
+])('nothing is offered in %s', async (_name, marked) => {
+  expect((await offered(marked)).labels).toEqual([]);
+});

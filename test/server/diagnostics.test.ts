@@ -1,0 +1,157 @@
+import { rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { editor } from '../support/language-client';
+
+const withOutputs = (lines) => `cases:\n  - id: a\n    inputs: { query: Hi }\n    outputs:\n      ${lines.replaceAll('\n', '\n      ')}\n`;
+const withAssertion = (text) => withOutputs(`assertions:\n  - Greets\n  - ${text}`);
+const withChecks = (...checks) => withOutputs(`checks:\n${checks.map((check) => `  - ${check}`).join('\n')}`);
+const GOOD = withChecks('contains: Hello');
+const withMetadata = (text) => `${GOOD}    metadata: { ${text} }\n`;
+
+// Each row: the code, the file with «» around what is underlined, a part of the message, and that text after the fix.
+const ROWS = [
+  ['unknown-key', `«repeat»: 3\n${GOOD}`, 'Did you mean "repeats"?', 'repeats'],
+  ['unknown-key', withChecks('«contans»: a'), 'Unknown check', 'contains'],
+  ['unknown-key', `evaluators: [correctness, «clarty»]\n${GOOD}`, 'Unknown evaluator', 'clarity'],
+  ['unknown-key', `${GOOD}    «goal»: Greets\n`, 'belongs under "metadata"'],
+  ['unknown-key', withChecks('called: { «tol»: search }'), 'Did you mean "tool"?', 'tool'],
+  ['unknown-key', `«constructor»: 1\n${GOOD}`, 'The keys here are'],
+  ['missing-key', 'cases:\n  - «id: a»\n    outputs: {}\n', 'A case needs "inputs"'],
+  ['missing-key', `«judge»: { samples: 3 }\n${GOOD}`, '"judge" needs "model"'],
+  ['invalid-value', `pass_if: «majorty»\n${GOOD}`, 'must be majority, all or any', 'majority'],
+  ['invalid-value', `repeats: «"3"»\n${GOOD}`, 'Remove the quotes', '3'],
+  ['invalid-value', `repeats: «0»\n${GOOD}`, 'must be at least 1'],
+  ['invalid-value', `repeats: «1.5»\n${GOOD}`, 'whole number'],
+  ['invalid-value', `judge: { model: m, samples: «2» }\n${GOOD}`, 'Must be odd'],
+  ['invalid-value', `evaluators: [«rubric»]\n${GOOD}`, 'needs settings'],
+  ['invalid-value', withMetadata('traits: «refusal»'), 'must be a list', '[refusal]'],
+  ['invalid-value', withChecks('no_tool_errors: «yes»'), 'must be true', 'true'],
+  ['invalid-value', withChecks('«no_tool_errors»'), 'Write "no_tool_errors: true"', 'no_tool_errors: true'],
+  ['invalid-value', withChecks('«contains»: #1 pick'), 'starts with # needs quotes'],
+  ['invalid-value', withChecks('«contains: a»\n    max_steps: 3'), 'one check in each list item'],
+  ['invalid-value', withChecks('called: { tool: a, times: «-1» }'), 'at least 0'],
+  ['invalid-value', '- id: a\n  «inputs»: { query: a, turns: [b] }\n', 'not both'],
+  ['unknown-trait', withMetadata('goal: 🙂, traits: [«refusl»]'), 'Did you mean "refusal"?', 'refusal'],
+  ['unknown-trait', withMetadata('traits: ["«toString»"]'), 'Declare it under "traits"'],
+  ['unknown-distractor', withMetadata('distractors: [«numeric_trp»]'), 'numeric_trap', 'numeric_trap'],
+  ['duplicate-id', `${GOOD}  - { id: «a», inputs: { query: b }, outputs: { assertions: [c] } }\n`, 'line 2', 'a-2'],
+  ['duplicate-key', `repeats: 1\n${GOOD}«repeats»: 2\n`, 'already a key'],
+  ['duplicate-name', `run_matrix: [{ name: a }, { name: «a» }]\n${GOOD}`, 'already named "a"'],
+  ['duplicate-name', `evaluators: [clarity, «clarity»]\n${GOOD}`, 'already named'],
+  ['invalid-regex', withChecks('matches: «(a»'), 'regular expression'],
+  ['invalid-schema', withChecks('json_schema: «{ type: objekt }»'), 'type'],
+  ['missing-file', `target: { module: { path: «agent.mjs» } }\n${GOOD}`, 'no file agent.mjs'],
+  ['missing-file', `target: { command: [node, «agent.mjs»] }\n${GOOD}`, 'no file agent.mjs'],
+  ['contradictory-checks', withChecks('contains: 90 W', '«not_contains: "90"»'), 'must contain "90"'],
+  ['contradictory-checks', withChecks('equals: Paris', '«contains: London»'), '"London"'],
+  ['contradictory-checks', `checks: [allowed_tools: [search]]\n${withChecks('«called: order»')}`, "the suite's"],
+  ['nothing-graded', '- id: «a»\n  inputs: { query: Hi }\n', 'Nothing decides'],
+  ['only-bonus', withOutputs('assertions:\n  - «Bonus: smiles»'), 'no score'],
+  ['unread-assertions', `evaluators: [clarity]\n${withOutputs('assertions: [«Greets»]')}`, 'Add "correctness"'],
+  ['misspelt-tool', `tools: { place_order: {} }\n${withChecks('forbidden_tools: [«place_ordr»]')}`, 'place_order', 'place_order'],
+  ['misspelt-input', GOOD.replace('query', '«querry»'), 'Did you mean "query"?', 'query'],
+  ['pattern-near-miss', withAssertion('«Optional:» smiles'), 'counts towards the score', 'Bonus:'],
+  ['pattern-near-miss', withAssertion('"«(bonus)» smiles"'), 'Write "Bonus:"', 'Bonus:'],
+  ['pattern-near-miss', withAssertion('«If the user is rude»'), 'no consequence'],
+  ['misplaced-check', withAssertion('«contains: 90 W»'), 'Move it under "checks"'],
+  ['yaml-syntax', '- id: a\n  inputs:\n    query: «Note: be quick»\n  outputs: { assertions: [b] }\n', 'starts a map', '"Note: be quick"'],
+  ['yaml-syntax', withChecks('matches: «"\\d+"»'), 'single quotes', "'\\d+'"],
+  ['yaml-syntax', withAssertion('«"Sorry" comes first»'), 'in quotes', '"\\"Sorry\\" comes first"'],
+  ['yaml-syntax', withAssertion('«`get_specs` is named»'), 'in quotes', '"`get_specs` is named"'],
+  ['yaml-syntax', `judge: { model: «\${env:MODEL}» }\n${GOOD}`, 'needs quotes', '"${env:MODEL}"'],
+  ['yaml-syntax', `${GOOD}«---»\n${GOOD}`, 'one YAML document'],
+  ['tab-indent', `judge:\n«\t»model: m\n${GOOD}`, 'tabs', '  '],
+  ['unknown-alias', withAssertion('«*polite*»'), 'no anchor'],
+];
+
+describe('a fault is underlined where it is, explained, and fixed', () => {
+  test.each(ROWS)('%s in %j', async (code, marked, message, fixed) => {
+    const { open, applied } = await editor();
+    const [above, underlined, below] = marked.split(/[«»]/);
+    const file = open('a.cases.yaml', above + underlined + below);
+    const [found, ...others] = (await file.diagnostics()).filter(({ severity }) => severity <= 2);
+    expect(others).toEqual([]);
+    expect(found).toMatchObject({ code, message: expect.stringContaining(message) });
+    expect([found.range.start, found.range.end].map((at) => file.document.offsetAt(at))).toEqual([above.length, above.length + underlined.length]);
+    if (fixed === undefined) return;
+
+    const [fix] = await file.ask('codeAction', { range: found.range, context: { diagnostics: [found] } });
+    const text = applied(fix.edit)['a.cases.yaml'];
+    expect(text).toBe(above + fixed + below);
+    file.change({ text });
+    expect(await file.problems()).toEqual([]);
+  });
+});
+
+async function fixesIn(text, files) {
+  const { open, applied } = await editor(files);
+  const file = open('a.cases.yaml', text);
+  const [{ range }] = (await file.diagnostics()).filter(({ severity }) => severity <= 2);
+  const actions = await file.ask('codeAction', { range, context: { diagnostics: [] } });
+  return actions.map(({ edit }) => applied(edit));
+}
+
+test('text lost to a comment is put back in quotes', async () => {
+  expect(await fixesIn(withAssertion('Bonus: names order #123 too'))).toEqual([
+    { 'a.cases.yaml': withAssertion('"Bonus: names order #123 too"') },
+  ]);
+});
+
+describe('declaring a trait', () => {
+  const suite = withMetadata('traits: [warranty]');
+
+  test('adds the section above the cases, or adds to casetrace.yaml, keeping comments', async () => {
+    const config = 'traits:\n  tone: Is kind # ours\n\n# Slow\nrepeats: 2\n';
+    expect(await fixesIn(`# Shop\n${suite}`, { 'casetrace.yaml': config })).toEqual([
+      { 'a.cases.yaml': `# Shop\ntraits:\n  warranty: What it means\n${suite}` },
+      { 'casetrace.yaml': config.replace('ours\n', 'ours\n  warranty: What it means\n') },
+    ]);
+  });
+
+  test('creates casetrace.yaml for a bare list', async () => {
+    expect(await fixesIn(suite.replace('cases:\n', ''))).toEqual([{ 'casetrace.yaml': 'traits:\n  warranty: What it means\n' }]);
+  });
+});
+
+test('advice is a hint, and a well-written case gets none', async () => {
+  const file = (await editor()).open('a.cases.yaml', withAssertion('Calls the get_specs tool'));
+  expect((await file.diagnostics()).map(({ code, severity }) => [code, severity])).toEqual([
+    ['no-traits', 4],
+    ['no-goal', 4],
+    ['prefer-check', 4],
+  ]);
+  file.change({
+    text: `${withAssertion('If asked, says no # as agreed\n  - Bonus: a OR b')}    metadata: { traits: [refusal], goal: Stays firm }\n`,
+  });
+  expect(await file.diagnostics()).toEqual([]);
+});
+
+test('a broken case does not hide the faults of the next, and the editor agrees with validate', async () => {
+  const text = `${withAssertion('"open')}  - { id: b, inputs: { query: q }, metadata: { traits: [nope] } }\n`;
+  const { open, json } = await editor({ 'a.cases.yaml': text });
+  const shown = await open('a.cases.yaml').diagnostics();
+  expect(shown.map(({ code }) => code)).toEqual(expect.arrayContaining(['yaml-syntax', 'unknown-trait']));
+  expect((await json(['validate'])).diagnostics).toMatchObject(
+    shown.map(({ code, message, range: { start } }) => ({ code, message, line: start.line + 1, column: start.character + 1 })),
+  );
+});
+
+test('a suite follows its casetrace.yaml as it is created, edited unsaved, broken and deleted', async () => {
+  const { open, write, path, eventually } = await editor();
+  const suite = open('deep/a.cases.yaml', withMetadata('traits: [warranty]'));
+  const shows = (...problems) => eventually(async () => expect(await suite.problems()).toEqual(problems));
+  await shows('unknown-trait: warranty');
+  write('casetrace.yaml', 'traits: { warranty: Knows it }\n');
+  await shows();
+
+  const config = open('casetrace.yaml');
+  config.replace('warranty', 'other');
+  await shows('unknown-trait: warranty');
+  config.change({ text: 'traits: { warranty: Knows it }\ncases: []\n' });
+  await shows('invalid-defaults: ');
+  expect((await config.diagnostics())[0].message).toContain('Cases belong in a *.cases.yaml file');
+  await config.close();
+  await shows();
+  rmSync(path('casetrace.yaml'));
+  await shows('unknown-trait: warranty');
+});
