@@ -12,7 +12,14 @@ const common = {
   logLevel: 'warning',
   loader: { '.py': 'text', '.ttf': 'dataurl' },
 };
-const forNode = { ...common, platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] };
+const forNode = {
+  ...common,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  // The same parser as an ES module, which does not read process.env for every token.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+};
 const present = (file) => existsSync(join(root, file));
 
 /** Each NAME.entry.ts is a program of its own, dist/NAME.mjs. They share chunks, which load on first use. */
