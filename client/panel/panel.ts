@@ -7,6 +7,7 @@ import { documentHead } from '../../webview/protocol/document';
 import { pageMessageSchema, type HostMessage, type PageMessage } from '../../webview/protocol/messages';
 import { answerQuery } from '../../webview/protocol/queries';
 import { routeSchema, type Route } from '../../webview/protocol/routes';
+import { reportFault } from '../faults';
 import { carryOut } from './intents';
 import type { PanelServices } from './services';
 import { StoreSource } from './store-source';
@@ -112,8 +113,7 @@ export class Panel implements vscode.WebviewPanelSerializer {
           this.send({ type: 'answer', id: message.id });
         } catch (error) {
           this.send({ type: 'failure', id: message.id, message: messageOf(error) });
-          // A notification makes links of Markdown's link syntax, and a stored name could hold a command link.
-          void vscode.window.showErrorMessage(messageOf(error).replaceAll('](', '] ('));
+          reportFault(error);
         }
     }
   }

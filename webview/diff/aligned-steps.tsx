@@ -23,8 +23,8 @@ const CHANGES: Record<Change, { label: string; icon: string; tone: string }> = {
   wording: { label: 'Worded differently', icon: 'circle-small-filled', tone: 'neutral' },
   arguments: { label: 'Called with other arguments', icon: 'diff-modified', tone: 'error' },
   result: { label: 'The same call, with another result', icon: 'diff-modified', tone: 'error' },
-  added: { label: 'Only in the second trace', icon: 'diff-added', tone: 'pass' },
-  removed: { label: 'Only in the first trace', icon: 'diff-removed', tone: 'fail' },
+  added: { label: 'Only in the second trace', icon: 'diff-added', tone: 'neutral' },
+  removed: { label: 'Only in the first trace', icon: 'diff-removed', tone: 'neutral' },
 };
 
 export function CutNote({ cut }: { cut: boolean }) {

@@ -55,7 +55,7 @@ function Differences({ sides, diff }: { sides: Sides; diff: Diff }) {
               </span>
               <Clamp lines={3}>
                 <p class="verbatim">
-                  <strong>{evaluator}</strong> <span class="muted">{reason}</span>
+                  <strong>{evaluator}:</strong> <span class="muted">{reason}</span>
                 </p>
               </Clamp>
             </div>

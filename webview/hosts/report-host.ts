@@ -56,7 +56,15 @@ export function reportHost(): Host {
   let { route } = visit();
   let deliver: (message: HostMessage) => void;
   const show = () => deliver({ type: 'show', project: 'report', route: visit().route });
-  addEventListener('popstate', show);
+  /** Set while the browser is still on its way back to the entry that the page has already returned to. */
+  let returning: Visit | undefined;
+  const record = (latest: Visit) => {
+    const change = latest.depth - visit().depth;
+    returning = change < 0 ? latest : undefined;
+    if (returning) history.go(change);
+    else history[change > 0 ? 'pushState' : 'replaceState'](latest, '');
+  };
+  addEventListener('popstate', () => (returning ? record(returning) : show()));
 
   const loaded = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
   const answer = async (query: Extract<PageMessage, { type: 'query' }>): Promise<HostMessage> => {
@@ -77,9 +85,8 @@ export function reportHost(): Host {
       else if (message.type === 'titled') document.title = `${message.title} · Casetrace`;
     },
     remember(state, depth) {
-      const change = depth - visit().depth;
-      if (change < 0) history.go(change);
-      else history[change > 0 ? 'pushState' : 'replaceState']({ route, depth, state } satisfies Visit, '');
+      if (returning) returning = { route, depth, state };
+      else record({ route, depth, state });
     },
     recall: () => visit().state,
   };

@@ -1,5 +1,5 @@
 import type { Attempt, Body, Run } from '../../core/store/records';
-import { messageOf, UserError } from '../../core/util/errors';
+import { UserError } from '../../core/util/errors';
 import { documentHead } from './document';
 import type { AnswerOf, ParamsOf, QueryName } from './queries';
 import type { Route } from './routes';
@@ -40,12 +40,12 @@ function jsonElement(id: string, value: unknown): string {
   return `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
 }
 
-function embeddedBody(read: () => Body): EmbeddedBody {
+function embeddedBody(run: Run, attempt: Attempt, read: ReportParts['body']): EmbeddedBody {
   try {
-    return read();
+    return read(run, attempt);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return messageOf(error);
+    return error.message.replaceAll(run.folder, run.header.id);
   }
 }
 
@@ -62,8 +62,7 @@ export function* reportDocument(parts: ReportParts): Generator<string> {
     // The folder is a path on the machine that wrote the report, which its readers have no use for.
     yield jsonElement(runElement(run.header.id), { ...run, folder: '' });
     for (const attempt of run.results.flatMap((result) => result.attempts)) {
-      const value = embeddedBody(() => body(run, attempt));
-      yield jsonElement(bodyElement(run.header.id, attempt), value);
+      yield jsonElement(bodyElement(run.header.id, attempt), embeddedBody(run, attempt, body));
     }
   }
   yield '</body>\n</html>\n';

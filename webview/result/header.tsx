@@ -120,11 +120,11 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
         {result.config !== null && <Switch label="Matrix entry" choices={entries} />}
         {attempts.length > 1 && (
           <div class="toolbar">
-            <Switch label="Attempt" choices={attempts} />
+            Attempt <Switch label="Attempt" choices={attempts} />
             <span
-              title={`The case passes if ${result.pass_if === 'majority' ? 'most' : result.pass_if} of its attempts do.`}
+              title={`The case's status is ${result.status}. It passes if ${result.pass_if === 'majority' ? 'most' : result.pass_if} of its attempts do.`}
             >
-              {STATUS_WORDS[result.status]}: {passes} of {plural(result.repeats ?? attempts.length, 'attempt')} passed
+              {passes} of {result.repeats ?? attempts.length} passed
             </span>
             {result.flaky && <Badge tone="error">flaky</Badge>}
           </div>

@@ -19,7 +19,7 @@ export const resultQueries = {
   heading: defineQuery(traceRefSchema, headingOf),
   digest: defineQuery(traceRefSchema, (source, ref) => digestOf(findBody(source, ref))),
   outline: defineQuery(traceRefSchema, (source, ref) => findBody(source, ref).trace.steps.map(rowOf)),
-  flags: defineQuery(traceRefSchema, (source, ref) => flagsOf(findBody(source, ref).trace)),
+  flags: defineQuery(traceRefSchema, (source, ref) => flagsOf(findBody(source, ref))),
 
   conversation: defineQuery(traceRefSchema, (source, ref) =>
     findBody(source, ref).trace.conversation.map(({ role, content }) => ({ role, content: excerptOf(content) })),

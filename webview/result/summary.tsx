@@ -6,9 +6,28 @@ import { Fold, Section } from '../ui/page';
 import { Paged } from '../ui/paged';
 import { Notice } from '../ui/states';
 import { Content, quoted } from './content';
+import type { Flag } from './data/flags';
 import { isInAnswer, useInspection } from './inspection';
-import { EvidenceList } from './verdicts/evidence';
+
 import { Verdicts } from './verdicts/verdicts';
+
+function FlagLine({ flag: { title, detail, evidence } }: { flag: Flag }) {
+  const { reveal } = useInspection();
+  return (
+    <div class="flag">
+      <Icon name="flag" tone="error" />
+      <p class="verbatim">
+        <strong>{title}.</strong> {detail}{' '}
+        <Paged items={evidence} size={6}>
+          {(each, index) => [
+            <Link to={() => reveal(each)}>{each.quote ?? `${index === 0 ? 'Step ' : ''}${each.step}`}</Link>,
+            index < evidence.length - 1 && ', ',
+          ]}
+        </Paged>
+      </p>
+    </div>
+  );
+}
 
 function Flags() {
   const { flags } = useInspection();
@@ -17,17 +36,7 @@ function Flags() {
     <Section title="Worth a look">
       <div class="cards">
         <Paged items={flags} size={4}>
-          {({ title, detail, steps, quotes }) => (
-            <div class="flag">
-              <Icon name="flag" tone="error" />
-              <div>
-                <p class="verbatim">
-                  <strong>{title}.</strong> {detail}
-                </p>
-                <EvidenceList evidence={[...steps.map((step) => ({ step })), ...quotes.map((quote) => ({ quote }))]} />
-              </div>
-            </div>
-          )}
+          {(flag) => <FlagLine flag={flag} />}
         </Paged>
       </div>
     </Section>

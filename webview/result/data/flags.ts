@@ -1,5 +1,9 @@
+import type { CheckContext } from '../../../core/evaluators/checks/check';
+import { numbersGrounded } from '../../../core/evaluators/checks/figures';
+import type { Body } from '../../../core/store/records';
 import { failureOf, hasFailed, retryStorms, toolCalls } from '../../../core/trace/queries';
-import type { Trace } from '../../../core/trace/trace';
+import type { Step, Trace } from '../../../core/trace/trace';
+import type { Evidence } from '../../../core/trace/verdict';
 import { groupBy } from '../../../core/util/collections';
 import { oneLine, plural } from '../../../core/util/format';
 
@@ -7,27 +11,47 @@ import { oneLine, plural } from '../../../core/util/format';
 export interface Flag {
   title: string;
   detail: string;
-  steps: number[];
-  /** Text of the answer. */
-  quotes: string[];
+  evidence: Evidence[];
 }
 
-export function flagsOf(trace: Trace): Flag[] {
-  const storms = retryStorms(trace).map((calls) => ({
+const pointAt = (steps: readonly Step[]) => steps.map(({ id }) => ({ step: id }));
+
+function storms(trace: Trace): Flag[] {
+  return retryStorms(trace).map((calls) => ({
     title: 'Retry storm',
     detail: `${oneLine(calls[0]?.name ?? '')} was called ${plural(calls.length, 'time')} with the same arguments.`,
-    steps: calls.map(({ id }) => id),
-    quotes: [],
+    evidence: pointAt(calls),
   }));
-  const failures = [...groupBy(toolCalls(trace).filter(hasFailed), ({ name }) => name)].map(([name, calls]) => {
+}
+
+function failedTools(trace: Trace): Flag[] {
+  return [...groupBy(toolCalls(trace).filter(hasFailed), ({ name }) => name)].map(([name, calls]) => {
     const said = oneLine(calls.map(failureOf).find(Boolean) ?? '', 160);
     const times = calls.length > 1 ? ` ${plural(calls.length, 'time')}` : '';
     return {
       title: 'Failed tool',
-      detail: `${oneLine(name)} failed${times}${said ? `: ${said}` : '.'}`,
-      steps: calls.map(({ id }) => id),
-      quotes: [],
+      detail: `${oneLine(name)} failed${times}${said ? `: “${said}”` : '.'}`,
+      evidence: pointAt(calls),
     };
   });
-  return [...storms, ...failures];
+}
+
+/** Only where the check itself would fail, so never where the sources were not all seen. */
+function ungroundedNumbers({ trace, case: asked, verdicts }: Body): Flag[] {
+  if (verdicts.some(({ evaluator }) => evaluator === numbersGrounded.key)) return [];
+  // This check reads no tool schema or price, and runs no pattern of the user's that would need a time limit.
+  const context: CheckContext = {
+    trace,
+    inputs: asked?.inputs,
+    tools: {},
+    prices: {},
+    limit: (_source, work) => work(),
+  };
+  const { status, evidence = [] } = numbersGrounded.grade(true, context);
+  const detail = 'In the answer, but in no input, tool result or retrieval:';
+  return status === 'fail' ? [{ title: 'Ungrounded numbers', detail, evidence }] : [];
+}
+
+export function flagsOf(body: Body): Flag[] {
+  return [...storms(body.trace), ...failedTools(body.trace), ...ungroundedNumbers(body)];
 }

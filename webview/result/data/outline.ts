@@ -16,6 +16,9 @@ export interface StepRow extends Pick<
 
 const PREVIEW_LENGTH = 140;
 
+/** Markdown on one line, without its bold marks. */
+export const proseLine = (text: string) => oneLine(text, PREVIEW_LENGTH).replaceAll('**', '');
+
 function argumentsPreview(input: Json | undefined): string {
   if (!isObject(input)) return oneLine(asText(input), PREVIEW_LENGTH);
   const pairs = Object.entries(input).map(([key, value]) => `${key}: ${oneLine(asText(value), PREVIEW_LENGTH)}`);
@@ -33,7 +36,7 @@ function previewOf(step: Step): string {
   const { kind, input, output } = step;
   if (kind === 'tool') return argumentsPreview(input);
   if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
-  if (kind !== 'retrieval') return oneLine(wordsOf(output), PREVIEW_LENGTH);
+  if (kind !== 'retrieval') return proseLine(wordsOf(output));
   const found = Array.isArray(output) ? `→ ${plural(output.length, 'document')}` : '';
   return `${argumentsPreview(input)} ${found}`.trim();
 }

@@ -32,7 +32,10 @@ function useStepTree() {
   const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
   const found = useQuery('search', text ? { ref, text } : undefined, { live: false, keep: true }).value;
 
-  const flagged = useMemo(() => new Map(flags.flatMap(({ steps, title }) => steps.map((id) => [id, title]))), [flags]);
+  const flagged = useMemo(
+    () => new Map(flags.flatMap(({ evidence, title }) => evidence.map(({ step }) => [step, title]))),
+    [flags],
+  );
   const isBlamed = ({ id }: StepRow) => citations.get(id)?.some(({ status }) => status === 'fail') ?? false;
   const isProblem = (step: StepRow) => step.failed === true || flagged.has(step.id) || isBlamed(step);
   const isPlumbing = (step: StepRow) => step.kind === 'other' && !step.failed && !citations.has(step.id);
@@ -137,12 +140,11 @@ export function Steps() {
           <Select label="Filter steps" options={FILTERS} value={filter} onChange={shown.setFilter} />
           {shown.plumbing > 0 && (
             <Button
-              icon="unfold"
               label={`Show ${plural(shown.plumbing, 'plumbing step')}`}
               pressed={shown.showPlumbing}
               onClick={() => shown.setShowPlumbing(!shown.showPlumbing)}
             >
-              {formatCount(shown.plumbing)}
+              Plumbing <span class="muted">{formatCount(shown.plumbing)}</span>
             </Button>
           )}
         </div>

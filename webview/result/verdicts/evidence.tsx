@@ -1,14 +1,15 @@
 import type { Evidence, Location } from '../../../core/trace/verdict';
-import { oneLine } from '../../../core/util/format';
+
 import { intend } from '../../shell/connection';
 import { Badge, Link } from '../../ui/controls';
 import { Paged } from '../../ui/paged';
+import { proseLine } from '../data/outline';
 import { isEditable, isInAnswer, useInspection } from '../inspection';
 
 function Chip({ evidence }: { evidence: Evidence }) {
   const { digest, rows, reveal } = useInspection();
   const { step, quote, unverified } = evidence;
-  const words = quote && <q class="clip">{oneLine(quote, 200)}</q>;
+  const words = quote && <q class="clip">{proseLine(quote)}</q>;
   if (unverified) {
     return (
       <span class="chip" title={quote}>

@@ -1,6 +1,8 @@
 import type { Sample, Verdict } from '../../../core/trace/verdict';
+import { groupBy } from '../../../core/util/collections';
 import { plural } from '../../../core/util/format';
 import { Badge } from '../../ui/controls';
+import type { Tone } from '../../ui/icon';
 import { Fold } from '../../ui/page';
 import { Content } from '../content';
 import { useInspection } from '../inspection';
@@ -8,40 +10,39 @@ import { findingTone, judgeWord } from './finding';
 
 export const formatScore = (score: number) => String(Number(score.toFixed(2)));
 
-function SampleCard({ sample, number, disputed }: { sample: Sample; number: number; disputed: Set<string> }) {
-  const { score, reason, error, cached, findings = [] } = sample;
-  const shown = findings.filter(({ id }) => disputed.has(id));
+function SampleLine({ number, tone, word, why }: { number: number; tone: Tone; word: string; why?: string }) {
   return (
-    <div class="card">
-      <div class="card-title">
-        <strong>Sample {number}</strong>
-        {score === null ? <Badge tone="error">broken</Badge> : <Badge>score {formatScore(score)}</Badge>}
-        {cached && <Badge>cached</Badge>}
-      </div>
-      {shown.length === 0 && <p class="verbatim">{error ?? reason}</p>}
-      {shown.map((finding) => (
-        <p class="verbatim">
-          {finding.text} <Badge tone={findingTone(finding)}>{judgeWord(finding)}</Badge>{' '}
-          <span class="muted">{finding.reason}</span>
-        </p>
-      ))}
-    </div>
+    <p class="verbatim">
+      Sample {number} <Badge tone={tone}>{word}</Badge> <span class="muted">{why}</span>
+    </p>
   );
 }
 
+/** Each assertion that the samples read differently with their readings, or where there is none, each sample whole. */
 function Samples({ samples }: { samples: Sample[] }) {
-  const findings = samples.flatMap((sample) => sample.findings ?? []);
-  const differs = findings.filter((a) => findings.some((b) => a.id === b.id && a.verdict !== b.verdict));
-  const disputed = new Set(differs.map(({ id }) => id));
+  const readings = samples.flatMap(({ findings = [] }, index) =>
+    findings.map((finding) => ({ finding, number: index + 1 })),
+  );
+  const disputes = [...groupBy(readings, ({ finding }) => finding.id).values()].filter(
+    (group) => new Set(group.map(({ finding }) => finding.verdict)).size > 1,
+  );
   const scores = samples.map(({ score }) => (score === null ? 'broken' : formatScore(score)));
   const disagree = new Set(scores).size > 1;
   const summary = `${plural(samples.length, 'sample')}${disagree ? ' that disagree' : ''}: ${scores.join(', ')}`;
   return (
     <Fold summary={summary} startOpen={disagree}>
-      <div class="cards">
-        {samples.map((sample, index) => (
-          <SampleCard sample={sample} number={index + 1} disputed={disputed} />
-        ))}
+      <div class="samples">
+        {disputes.map((group) => [
+          <strong>{group[0]?.finding.text}</strong>,
+          group.map(({ finding, number }) => (
+            <SampleLine number={number} tone={findingTone(finding)} word={judgeWord(finding)} why={finding.reason} />
+          )),
+        ])}
+        {samples.map(({ score, reason, error, cached }, index) => {
+          if (score === null) return <SampleLine number={index + 1} tone="error" word="broken" why={error} />;
+          const word = `score ${formatScore(score)}${cached ? ', cached' : ''}`;
+          return disputes.length === 0 && <SampleLine number={index + 1} tone="neutral" word={word} why={reason} />;
+        })}
       </div>
     </Fold>
   );
