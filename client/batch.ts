@@ -1,7 +1,10 @@
 import type * as vscode from 'vscode';
 import { guarded } from './faults';
 
-/** Gathers items and handles them together, `delayMs` after the first, so a steady stream cannot put it off. */
+/**
+ * Gathers items and handles them together, `delayMs` after the first, so a steady stream cannot put it off.
+ * What arrives while `handle` is at work waits for it to finish.
+ */
 export class Batch<Item = void> implements vscode.Disposable {
   private readonly items = new Set<Item>();
   private timer?: NodeJS.Timeout;
@@ -13,15 +16,23 @@ export class Batch<Item = void> implements vscode.Disposable {
 
   add(item: Item): void {
     this.items.add(item);
-    this.timer ??= setTimeout(() => {
-      const items = [...this.items];
-      this.items.clear();
-      this.timer = undefined;
-      void guarded(() => this.handle(items));
-    }, this.delayMs);
+    this.schedule();
   }
 
   dispose(): void {
+    this.items.clear();
     clearTimeout(this.timer);
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => void this.flush(), this.delayMs);
+  }
+
+  private async flush(): Promise<void> {
+    const items = [...this.items];
+    this.items.clear();
+    await guarded(() => this.handle(items));
+    this.timer = undefined;
+    if (this.items.size > 0) this.schedule();
   }
 }

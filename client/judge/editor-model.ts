@@ -8,8 +8,8 @@ const JUSTIFICATION = 'Casetrace grades the answers of your agent against the as
 
 /** The editor's models have no system role. */
 function toEditorMessage({ role, content }: Message): vscode.LanguageModelChatMessage {
-  const { Assistant, User } = vscode.LanguageModelChatMessage;
-  return role === 'assistant' ? Assistant(content) : User(content);
+  const chat = vscode.LanguageModelChatMessage;
+  return role === 'assistant' ? chat.Assistant(content) : chat.User(content);
 }
 
 /** Some editors that run VS Code's extensions have no models to lend. */

@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import type { EngineOptions } from '../../core/run/options';
 import { workOf } from '../../core/run/plan';
 import { select, type Selection } from '../../core/run/selection';
@@ -25,17 +26,16 @@ export async function perform(job: Job, overlay: Record<string, string>, options
     if (suites) return suites;
     throw new InvalidSuites(diagnostics.filter(({ severity }) => severity === 'error'));
   };
-  const filesOf = (run: string) => suiteFilesOf(new Store(root).header(run), root);
 
   switch (job.kind) {
     case 'run':
       return { runs: [(await startRun(load(job.files), job.selection, options)).header.id] };
     case 'resume':
-      return { runs: [(await resumeRun(job.run, load(filesOf(job.run)), options)).header.id] };
+      return { runs: [(await resumeRun(job.run, load(suitesOf(job.run, root)), options)).header.id] };
     case 'regrade':
       return { runs: await regradeLatest(load(job.files), job.selection, options) };
     case 'regradeRun':
-      return { runs: [await regrade(job.run, load(job.files ?? filesOf(job.run)), {}, options)] };
+      return { runs: [await regrade(job.run, load(job.files ?? suitesOf(job.run, root)), {}, options)] };
     case 'doctor': {
       const { diagnose } = await import('../../core/run/doctor');
       return { runs: [], diagnosis: await diagnose(load([job.file])[0] as Suite, job.case, options) };
@@ -46,6 +46,14 @@ export async function perform(job: Job, overlay: Record<string, string>, options
       await tryJudge(options);
       return { runs: [] };
   }
+}
+
+/** A run may have been copied from anywhere, so it cannot lead to code that was never part of the trusted project. */
+function suitesOf(run: string, root: string): string[] {
+  const files = suiteFilesOf(new Store(root).header(run), root);
+  const stranger = files.find((file) => !file.startsWith(join(root, sep)));
+  if (stranger === undefined) return files;
+  throw new UserError(`Run ${run} was made from ${stranger}, which is outside this project. Use the command line.`);
 }
 
 async function regrade(run: string, suites: Suite[], selection: Selection, options: EngineOptions): Promise<string> {
@@ -72,10 +80,15 @@ async function regradeLatest(suites: Suite[], selection: Selection, options: Eng
 }
 
 /** Damaged lines make one notice, as a file may have thousands. */
-async function importTraces(files: string[], { root, env, onEvent }: EngineOptions): Promise<string> {
+async function importTraces(files: string[], { root, env, signal, onEvent }: EngineOptions): Promise<string> {
   const { importFiles } = await import('../../core/run/import/import-files');
   let first: string | undefined;
-  const { run, problems } = await importFiles(files, { root, env, onProblem: (sentence) => void (first ??= sentence) });
+  const { run, problems } = await importFiles(files, {
+    root,
+    env,
+    signal,
+    onProblem: (sentence) => void (first ??= sentence),
+  });
   const more = problems > 1 ? ` The command "casetrace import" lists ${plural(problems - 1, 'more problem')}.` : '';
   if (first !== undefined) onEvent?.({ type: 'notice', message: first + more });
   return run;

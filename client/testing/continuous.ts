@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isSuiteFile } from '../../core/suite/find';
 import { Batch } from '../batch';
+import { guarded } from '../faults';
 import type { Projects } from '../projects';
 import { nodeOf } from './suite-tests';
 
@@ -33,11 +34,7 @@ export function runOnSave(
       items: [...new Set([...affected, ...(current?.items ?? [])])],
     };
     current = next;
-    try {
-      await run(next.items, next.source.token);
-    } finally {
-      if (current === next) current = undefined;
-    }
+    void guarded(() => run(next.items, next.source.token)).then(() => current === next && (current = undefined));
   });
   const listener = vscode.workspace.onDidSaveTextDocument(({ uri }) => saves.add(uri));
   until.onCancellationRequested(() => {

@@ -49,6 +49,7 @@ export class TestExplorer implements vscode.Disposable {
       run: this.addProfile('Run', { kind: 'run' }, true),
       regrade: this.addProfile('Re-grade stored traces', { kind: 'regrade' }),
     };
+    this.controller.refreshHandler = () => guarded(() => this.refresh());
     this.tree.onDidChange(() => this.updateMatrixProfiles());
   }
 
@@ -58,6 +59,12 @@ export class TestExplorer implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(this.results, this.tree, this.controller).dispose();
+  }
+
+  private async refresh(): Promise<void> {
+    await this.tree.reload();
+    this.projects.refresh(this.projects.all());
+    this.results.showAllAgain();
   }
 
   private addProfile(label: string, mode: Mode, isDefault = false): vscode.TestRunProfile {
@@ -95,8 +102,7 @@ export class TestExplorer implements vscode.Disposable {
     const shares = await sharesOf(await this.itemsOf(request), request.exclude ?? [], mode.config);
     if (shares.length === 0) throw new UserError('No case is selected, so nothing was run.');
 
-    // The editor is not asked to keep the results: the store has them.
-    const run = this.controller.createTestRun(request, undefined, false);
+    const run = this.results.createRun(request);
     const cancel = new vscode.CancellationTokenSource();
     const listeners = [run.token, token].map((each) => each?.onCancellationRequested(() => cancel.cancel()));
     if (token?.isCancellationRequested) cancel.cancel();

@@ -27,7 +27,7 @@ export class Reporter {
     switch (event.type) {
       case 'started':
         this.stored = { header: event.header, folder: event.folder };
-        for (const key of event.pending) this.withItem(key, (item) => this.run.enqueued(item));
+        for (const key of event.pending) this.withItem(key, (item) => this.results.enqueue(this.run, item));
         return this.print(`Run ${event.header.id}`);
       case 'attempt_started':
         return this.withItem(event.key, (item) => this.run.started(item));

@@ -32,7 +32,6 @@ export class TestTree implements vscode.Disposable {
     private readonly client: LanguageClient,
   ) {
     controller.resolveHandler = (item) => guarded(() => this.resolve(item));
-    controller.refreshHandler = () => guarded(() => this.reloadAll());
     const suites = vscode.workspace.createFileSystemWatcher(SUITE_GLOB);
     const configs = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
     // A folder that is deleted or renamed is one event, with none for the suites inside it.
@@ -74,6 +73,11 @@ export class TestTree implements vscode.Disposable {
     return suite;
   }
 
+  async reload(): Promise<void> {
+    for (const { uri } of this.all()) this.touch(uri);
+    await this.rediscover();
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.parts).dispose();
   }
@@ -106,12 +110,6 @@ export class TestTree implements vscode.Disposable {
       this.controller.items.delete(suite.item.id);
     }
     this.changes.fire();
-  }
-
-  private async reloadAll(): Promise<void> {
-    for (const { uri } of this.all()) this.touch(uri);
-    await this.rediscover();
-    this.projects.refresh(this.projects.all());
   }
 
   /** An open suite is loaded at once, for the icons in its gutter. */
