@@ -1,0 +1,96 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { isSafeNumber, parse as parseLossless } from 'lossless-json';
+import { readText } from '../../system/files';
+import { UserError } from '../../util/errors';
+import { oneLine } from '../../util/format';
+import { isObject, tryParseJson, type Json, type JsonObject } from '../../util/json';
+
+export interface Row {
+  /** Its place in the file, for messages. */
+  where: string;
+  fields: JsonObject;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+/** A title or a few notes may stand above the header. */
+const HEADER_SEARCH_ROWS = 10;
+
+interface Line {
+  record: string[];
+  info: { lines: number };
+}
+
+function parseLines(text: string, delimiter: string, to?: number): Line[] {
+  return parse(text, {
+    delimiter,
+    to,
+    info: true,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+    skip_records_with_empty_values: true,
+  }) as unknown as Line[];
+}
+
+/** The delimiter under which a known column appears soonest, and the header's index. Else a plain CSV. */
+function findHeader(text: string, isKnown: (column: string) => boolean): { delimiter: string; index: number } {
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    try {
+      const lines = parseLines(text, delimiter, HEADER_SEARCH_ROWS);
+      const index = lines.findIndex(({ record }) => record.some((cell) => isKnown(cell.trim())));
+      return index < 0 ? [] : [{ delimiter, index }];
+    } catch {
+      return [];
+    }
+  });
+  return candidates.sort((a, b) => a.index - b.index)[0] ?? { delimiter: ',', index: 0 };
+}
+
+export function readCsv(file: string, isKnown: (column: string) => boolean): Row[] {
+  const text = readText(file);
+  const { delimiter, index } = findHeader(text, isKnown);
+  let lines: Line[];
+  try {
+    lines = parseLines(text, delimiter).slice(index);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new UserError(`${file} is not valid CSV: ${error.message}. Look for a quote that is not closed.`);
+  }
+  const columns = lines.shift()?.record.map((cell) => cell.trim()) ?? [];
+  const twice = columns.find((column, at) => column && columns.indexOf(column) !== at);
+  if (twice) throw new UserError(`${file} has two columns named "${twice}". Rename one.`);
+
+  return lines.map(({ record, info }) => {
+    const where = `${file}:${info.lines}`;
+    const stray = record.find((cell, at) => !columns[at] && cell.trim());
+    if (stray) {
+      throw new UserError(
+        `${where}: "${oneLine(stray, 40)}" is under no column name. ` +
+          `Name its column, or put quotes around a cell that holds "${delimiter}".`,
+      );
+    }
+    const cells = columns.map((column, at) => [column, (record[at] ?? '').replace(/\r\n?/g, '\n').trim()] as const);
+    return { where, fields: Object.fromEntries(cells.filter(([column]) => column)) };
+  });
+}
+
+/** A number with more digits than a double holds, such as a long id, becomes text. */
+export function parseKeepingDigits(text: string): Json | undefined {
+  const value = tryParseJson(text);
+  if (value === undefined || !/\d{16}/.test(text)) return value;
+  const parseNumber = (digits: string) => (isSafeNumber(digits, { approx: true }) ? Number(digits) : digits);
+  return parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+}
+
+export function readJsonLines(file: string): Row[] {
+  return readText(file)
+    .split('\n')
+    .flatMap((line, index) => {
+      if (!line.trim()) return [];
+      const where = `${file}:${index + 1}`;
+      const fields = parseKeepingDigits(line);
+      if (!isObject(fields)) throw new UserError(`${where} is not a JSON object. Put one whole object on each line.`);
+      return { where, fields };
+    });
+}

@@ -1,0 +1,39 @@
+export const STARTER_CASES = `# These apply to every case.
+checks:
+  - allowed_tools: [find_order]
+  - no_retry_storm: true
+
+cases:
+  - id: order-status
+    inputs:
+      query: Where is order 1001?
+    outputs:
+      checks:
+        # Change this word and run the case again, to see what a failure looks like.
+        - contains: shipped
+        - called: { tool: find_order, args: { id: '1001' } }
+      # With a judge, English works too:
+      # assertions:
+      #   - Says that the order is on its way
+    metadata:
+      traits: [spec_lookup]
+
+  - id: unknown-order
+    inputs:
+      query: Why is order 9999 late?
+    outputs:
+      checks:
+        - contains: no order 9999
+    metadata:
+      traits: [premise_correction]
+
+  - id: asks-for-the-number
+    inputs:
+      query: Where is my order?
+    outputs:
+      checks:
+        - contains: order number
+        - max_tool_calls: 0
+    metadata:
+      traits: [disambiguation]
+`;
