@@ -45,7 +45,8 @@ export class Panel implements vscode.WebviewPanelSerializer {
       this.send({ type: 'changed' });
     } else {
       const viewColumn = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-      this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Casetrace', { viewColumn, preserveFocus: !focus }));
+      const where = { viewColumn, preserveFocus: !focus };
+      this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Casetrace', where, { enableFindWidget: true }));
     }
     this.place?.source.refresh();
   }

@@ -34,7 +34,7 @@ test('evidence leads to its highlighted quote, through a filter and across Markd
   await page.getByRole('button', { name: 'Step 11' }).click();
   await textsOf(selected).toEqual(['11']);
   await textsOf(detail.locator('mark')).toEqual(['up to 65 W']);
-  await textsOf(detail).toEqual(having('vela-manual score 0.873'));
+  await textsOf(detail).toEqual(having('1. vela-manual score 0.873'));
 
   await page.getByRole('button', { name: /^Answer/ }).click();
   const answer = page.getByRole('region', { name: 'Question and answer' });

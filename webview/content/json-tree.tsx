@@ -1,6 +1,6 @@
 import { useContext, useState } from 'preact/hooks';
 import { formatCount, oneLine, plural, truncate } from '../../core/util/format';
-import type { Json, JsonObject } from '../../core/util/json';
+import { asText, isObject, type Json, type JsonObject } from '../../core/util/json';
 import { Link } from '../ui/controls';
 import { Icon } from '../ui/icon';
 import { Paged } from '../ui/paged';
@@ -13,8 +13,19 @@ const OPEN_LENGTH = 700;
 
 type Branch = Json[] | JsonObject;
 
+/** A short list of plain values reads better on one line. */
+const INLINE_LENGTH = 80;
+
 function isBranch(value: Json): value is Branch {
-  return typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+  if (!Array.isArray(value)) return isObject(value) && Object.keys(value).length > 0;
+  return (
+    value.some((item) => typeof item === 'object' && item !== null) || JSON.stringify(value).length > INLINE_LENGTH
+  );
+}
+
+function leafText(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map((item) => JSON.stringify(item)).join(', ')}]`;
+  return asText(value);
 }
 
 /** Whether it holds the highlight, and so must be in sight. */
@@ -26,7 +37,7 @@ function useHolds(value: Json): boolean {
 function Leaf({ value }: { value: Json }) {
   const [expanded, expand] = useState(false);
   const whole = useHolds(value) || expanded;
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  const text = leafText(value);
   return (
     <>
       <span class={typeof value === 'string' ? 'json-string' : 'json-literal'}>

@@ -81,9 +81,8 @@ function Document({ value, rank }: { value: Json; rank: number }) {
   return (
     <div class="card">
       <div class="card-title">
-        <span class="muted">{rank}</span>
         <strong class="clip">
-          <Marked text={text(titleKey) || 'Document'} />
+          <Marked text={titleKey ? `${rank}. ${text(titleKey)}` : `Document ${rank}`} />
         </strong>
         {scored && <Badge title={String(score)}>score {Number(score.toPrecision(3))}</Badge>}
       </div>

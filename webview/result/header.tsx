@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
-import { formatCost, formatDuration, plural } from '../../core/util/format';
+import { formatCost, formatDuration, oneLine, plural, truncate } from '../../core/util/format';
 import { refOf, resultRoute, type TraceRef } from '../protocol/routes';
 import { intend } from '../shell/connection';
 import { go } from '../shell/navigation';
@@ -55,6 +55,9 @@ function Switch({ label, choices }: { label: string; choices: readonly Choice[] 
   );
 }
 
+/** An imported trace's id means little to a reader, so it goes by its question. */
+const titleOf = ({ run, result }: Heading) => (run.imported && oneLine(result.question)) || result.case;
+
 function Facts({ heading }: { heading: Heading }) {
   const { run, suite, result, attempt } = heading;
   const { latency_ms, usage, cost_usd } = attempt?.stats ?? {};
@@ -64,9 +67,11 @@ function Facts({ heading }: { heading: Heading }) {
       <Link title="Open the run's overview" to={{ page: 'overview', run: run.id }}>
         {suite?.name ?? result.suite}, {formatMoment(run.created_at)}
       </Link>
+      {titleOf(heading) !== result.case && <span title={result.case}>id {truncate(result.case, 16)}</span>}
       {latency_ms !== undefined && <span>{formatDuration(latency_ms)}</span>}
       {tokens !== undefined && <span>{plural(tokens, 'token')}</span>}
       {cost_usd !== undefined && <span>{formatCost(cost_usd)}</span>}
+      {attempt?.graded === false && <Badge>not graded</Badge>}
       {run.kind === 'grade' && <Badge title="A stored trace, graded again with no call to the agent.">re-graded</Badge>}
     </>
   );
@@ -156,7 +161,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
   return (
     <Page
       bare
-      title={result.case}
+      title={titleOf(heading)}
       icon={attempt && <StatusIcon status={attempt.status} />}
       facts={facts}
       actions={actions}

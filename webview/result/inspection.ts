@@ -92,7 +92,8 @@ function citationsOf(verdicts: readonly Verdict[]): Map<number, Citation[]> {
 function firstStep({ verdicts, firstRows }: Digest): number | undefined {
   const failed = verdicts.filter(({ status }) => status === 'fail');
   const blamed = failed.flatMap(evidenceOf).find(({ step }) => step !== undefined)?.step;
-  const row = firstRows.find((each) => each.failed) ?? firstRows.find(({ kind }) => kind !== 'other') ?? firstRows[0];
+  const proper = firstRows.filter(({ kind }) => kind !== 'other');
+  const row = proper.find((each) => each.failed) ?? proper[0] ?? firstRows[0];
   return blamed ?? row?.id;
 }
 

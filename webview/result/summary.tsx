@@ -50,7 +50,8 @@ function Breakdown() {
   if (error === undefined) return null;
   const told = verdicts.map(({ reason }) => reason).join('\n');
   return (
-    <>
+    <div class="section">
+      {' '}
       {!told.includes(error) && (
         <Notice tone="error">
           <strong>The agent broke.</strong>
@@ -64,8 +65,8 @@ function Breakdown() {
           <pre>{logEnd}</pre>
           <Link to={() => setView('log')}>Open the log</Link>
         </Fold>
-      )}
-    </>
+      )}{' '}
+    </div>
   );
 }
 
@@ -101,7 +102,12 @@ function QuestionAndAnswer() {
           lines={6}
         />
       ) : (
-        <p class="content muted">There is no final answer.</p>
+        <div class="content">
+          <div class="section-title">
+            <h3>Answer</h3>
+          </div>
+          <p class="muted">{digest.error === undefined ? 'None was recorded.' : 'The agent gave none.'}</p>
+        </div>
       )}
       {feedback && (
         <p class="content flag">
@@ -118,16 +124,16 @@ function QuestionAndAnswer() {
 
 /** The answer to "why did this fail?". */
 export function Summary() {
-  const { heading } = useInspection();
+  const { heading, digest } = useInspection();
   return (
     <div class="summary">
       {heading.damage.length > 0 && <Notice tone="error">{heading.damage.join(' ')}</Notice>}
-      <Section title="Verdicts">
-        <div class="cards">
+      {digest.verdicts.length > 0 && (
+        <Section title="Verdicts">
           <Verdicts />
-          <Breakdown />
-        </div>
-      </Section>
+        </Section>
+      )}
+      <Breakdown />
       <QuestionAndAnswer />
       <Flags />
     </div>

@@ -9,11 +9,9 @@ import { useInspection, type View } from './inspection';
 import { Spending } from './spending';
 import { Steps } from './steps/steps';
 
-const BLIND_SPOTS = { retrievals: 'retrievals', tool_status: 'whether a tool failed', model_calls: 'model calls' };
-
 /** The steps, under a plain statement of how far they can be trusted to be all of them. */
 function CoveredSteps() {
-  const { coverage, coverage_note, blind_to = [], stepCount } = useInspection().digest;
+  const { coverage, coverage_note, stepCount } = useInspection().digest;
   if (stepCount === 0 && coverage === 'complete') {
     return (
       <Empty icon="circle-large" title="No steps">
@@ -36,11 +34,6 @@ function CoveredSteps() {
         </Notice>
       )}
       <Steps />
-      {blind_to.length > 0 && (
-        <p class="facts blind-spots">
-          This way of recording cannot see {blind_to.map((spot) => BLIND_SPOTS[spot]).join(' or ')}.
-        </p>
-      )}
     </>
   );
 }

@@ -26,7 +26,7 @@ function storms(trace: Trace): Flag[] {
 
 function failedTools(trace: Trace): Flag[] {
   return [...groupBy(toolCalls(trace).filter(hasFailed), ({ name }) => name)].map(([name, calls]) => {
-    const said = oneLine(calls.map(failureOf).find(Boolean) ?? '', 160);
+    const said = oneLine(calls.map(failureOf).find(Boolean)?.trim().split('\n\n', 1)[0] ?? '', 160);
     const times = calls.length > 1 ? ` ${plural(calls.length, 'time')}` : '';
     return {
       title: 'Failed tool',

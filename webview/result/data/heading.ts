@@ -8,18 +8,19 @@ const hasGoneWrong = ({ status }: Result) => status === 'fail' || status === 'er
 export function headingOf(source: DataSource, ref: TraceRef) {
   const { run, result, attempt } = findResult(source, ref);
   const { results, header } = run;
+  const { id, kind, created_at, git, imported } = header;
   const at = results.indexOf(result);
   const failures = results.filter(hasGoneWrong);
   const refTo = (other: Result | undefined) => other && refOf(ref.run, other);
   return {
-    run: { id: header.id, kind: header.kind, created_at: header.created_at, git: header.git, state: run.state },
+    run: { id, kind, created_at, git, imported, state: run.state },
     suite: header.suites.find(({ file }) => file === result.suite),
     result: {
       ...result,
       shown: undefined,
       attempts: result.attempts.map(({ attempt, status }) => ({ attempt, status })),
     },
-    attempt: attempt && { ...attempt, verdicts: undefined },
+    attempt: attempt && { ...attempt, verdicts: undefined, graded: attempt.verdicts.length > 0 },
     entries: results
       .filter((each) => each.case === result.case && each.suite === result.suite)
       .map(({ config, status }) => ({ config, status })),

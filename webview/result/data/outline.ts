@@ -32,11 +32,18 @@ function wordsOf(value: Json | undefined): string {
   return isObject(value) ? wordsOf(value.content ?? value.text) : '';
 }
 
+/** The tools that a model asked for, which are recorded by name or as whole calls. */
+function callsIn(output: Json | undefined): string {
+  const calls = isObject(output) && Array.isArray(output.tool_calls) ? output.tool_calls : [];
+  const names = calls.map((call) => (isObject(call) ? (isObject(call.function) ? call.function : call).name : call));
+  return names.length > 0 ? `→ ${names.map(asText).join(', ')}` : '';
+}
+
 function previewOf(step: Step): string {
   const { kind, input, output } = step;
   if (kind === 'tool') return argumentsPreview(input);
   if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
-  if (kind !== 'retrieval') return proseLine(wordsOf(output));
+  if (kind !== 'retrieval') return proseLine(wordsOf(output)) || oneLine(callsIn(output), PREVIEW_LENGTH);
   const found = Array.isArray(output) ? `→ ${plural(output.length, 'document')}` : '';
   return `${argumentsPreview(input)} ${found}`.trim();
 }

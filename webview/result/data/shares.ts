@@ -1,4 +1,4 @@
-import { groupBy, sumKnown } from '../../../core/util/collections';
+import { groupBy, sum, sumKnown } from '../../../core/util/collections';
 import { durationOf, type StepRow } from './outline';
 
 /** What all the steps of one kind and name took. An absent figure is unknown. */
@@ -24,6 +24,14 @@ function ownTime(step: StepRow, children: readonly StepRow[]): number | undefine
     reached = Math.max(reached, until);
   }
   return Math.max(0, end - start - covered);
+}
+
+/** The steps whose own time is at least a quarter of all that was spent. */
+export function slowSteps(steps: readonly StepRow[]): Set<number> {
+  const children = groupBy(steps, ({ parent }) => parent);
+  const times = steps.map((step) => ({ id: step.id, ms: ownTime(step, children.get(step.id) ?? []) ?? 0 }));
+  const total = sum(times.map(({ ms }) => ms));
+  return new Set(times.filter(({ ms }) => ms > 0 && ms >= total / 4).map(({ id }) => id));
 }
 
 /** Slowest first. Plumbing is one share, whatever its names. */

@@ -8,17 +8,18 @@ import type { TreeRow } from './tree';
 
 /** Deeper rows are indented no further, or their names would be pushed out of a narrow panel. */
 const MAX_INDENT = 8;
+const indent = (depth: number) => `${Math.min(depth, MAX_INDENT) * 12}px`;
 
 /** A step's kind, name and preview, wherever steps are listed. */
 export function StepLabel({ step }: { step: StepRow }) {
   return (
     <>
       <KindIcon kind={step.kind} />
-      <span class="step-label clip">
-        <span class={step.failed ? 'tone-fail' : undefined}>
+      <span class="step-label">
+        <span class={step.failed ? 'step-name clip tone-fail' : 'step-name clip'}>
           <Marked text={step.name} />
-        </span>{' '}
-        <span class="step-preview">
+        </span>
+        <span class="step-preview clip">
           <Marked text={step.preview} />
         </span>
       </span>
@@ -70,18 +71,25 @@ interface StepLineProps {
 }
 
 export function StepLine({ row, span, nested, startsTurn, blamed, flag, onToggle }: StepLineProps) {
-  const { step, depth, expanded, parallel } = row;
+  const { step, depth, expanded, parallel, passedAt } = row;
   return (
     <>
       <span class="step-number numeric">{step.id}</span>
-      <span class="step-lead" style={{ paddingLeft: `${Math.min(depth, MAX_INDENT) * 12}px` }}>
+      <span class="step-lead" style={{ paddingLeft: indent(depth) }}>
         {nested && (
           <span class="twistie" onClick={expanded === undefined ? undefined : onToggle}>
             {expanded !== undefined && <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />}
           </span>
         )}
+        {passedAt !== undefined && <span class="parallel" style={{ left: indent(passedAt) }} />}
         {parallel && (
-          <span class={`parallel ${parallel}`} role="img" aria-label="In parallel" title="Called in parallel" />
+          <span
+            class={`parallel ${parallel}`}
+            style={{ left: indent(depth) }}
+            role="img"
+            aria-label="In parallel"
+            title="Called in parallel"
+          />
         )}
       </span>
       <StepLabel step={step} />

@@ -1,77 +1,18 @@
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { formatCount, plural } from '../../../core/util/format';
 import { Highlight } from '../../content/marked';
 import { patternOf } from '../../content/sought';
-import { useRemembered } from '../../shell/navigation';
 import { useKeys } from '../../shell/use-keys';
-import { useQuery } from '../../shell/use-query';
 import { Button, Select } from '../../ui/controls';
 import { Empty } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
-import type { StepRow } from '../data/outline';
 import { useInspection } from '../inspection';
 import { StepDetail } from './step-detail';
 import { spanOf, StepLine } from './step-line';
-import { ancestorsOf, treeOf, type TreeRow } from './tree';
+import type { TreeRow } from './tree';
+import { FILTERS, useStepTree } from './use-step-tree';
 
-const FILTERS = [
-  { value: 'all', label: 'All steps' },
-  { value: 'problems', label: 'Problems' },
-  { value: 'tool', label: 'Tool calls' },
-  { value: 'llm', label: 'Model calls' },
-  { value: 'retrieval', label: 'Retrievals' },
-] as const;
-type Filter = (typeof FILTERS)[number]['value'];
-
-/** Which steps the user has chosen to see, as the rows of a tree. */
-function useStepTree() {
-  const { ref, rows, flags, citations, pointed } = useInspection();
-  const [text, setText] = useRemembered('search', '');
-  const [filter, setFilter] = useRemembered<Filter>('filter', 'all');
-  const [showPlumbing, setShowPlumbing] = useRemembered('plumbing', false);
-  const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
-  const found = useQuery('search', text ? { ref, text } : undefined, { live: false, keep: true }).value;
-
-  const flagged = useMemo(
-    () => new Map(flags.flatMap(({ evidence, title }) => evidence.map(({ step }) => [step, title]))),
-    [flags],
-  );
-  const isBlamed = ({ id }: StepRow) => citations.get(id)?.some(({ status }) => status === 'fail') ?? false;
-  const isProblem = (step: StepRow) => step.failed === true || flagged.has(step.id) || isBlamed(step);
-  const isPlumbing = (step: StepRow) => step.kind === 'other' && !step.failed && !citations.has(step.id);
-  // A trace with nothing but plumbing has nothing to fold it around.
-  const plumbing = useMemo(() => (rows.every(isPlumbing) ? 0 : rows.filter(isPlumbing).length), [rows]);
-
-  const tree = useMemo(() => {
-    const matches = found && new Set(found);
-    const kept = (step: StepRow) => {
-      if (matches && !matches.has(step.id)) return false;
-      if (filter !== 'all') return filter === 'problems' ? isProblem(step) : step.kind === filter;
-      return matches !== undefined || showPlumbing || plumbing === 0 || !isPlumbing(step);
-    };
-    return treeOf(rows, kept, matches ? new Set() : collapsed);
-  }, [rows, found, filter, showPlumbing, collapsed, flagged]);
-
-  // Evidence is always reached, whatever was hiding it.
-  useLayoutEffect(() => {
-    const id = pointed?.step;
-    if (id === undefined || tree.some(({ step }) => step.id === id)) return;
-    const ancestors = ancestorsOf(rows, id);
-    const row = rows[id - 1];
-    setCollapsed(new Set([...collapsed].filter((each) => !ancestors.has(each))));
-    setText('');
-    setFilter('all');
-    if (row && isPlumbing(row)) setShowPlumbing(true);
-  }, [pointed]);
-
-  const toggle = (id: number) => {
-    const next = new Set(collapsed);
-    if (!next.delete(id)) next.add(id);
-    setCollapsed(next);
-  };
-  const choices = { text, setText, filter, setFilter, showPlumbing, setShowPlumbing };
-  return { ...choices, tree, plumbing, toggle, flagged, isBlamed, isProblem };
-}
+const BLIND_SPOTS = { retrievals: 'retrievals', tool_status: 'whether a tool failed', model_calls: 'model calls' };
 
 export function Steps() {
   const { rows, digest, step: selectedId, selectStep } = useInspection();
@@ -111,6 +52,7 @@ export function Steps() {
     else if (!opening && row.parent !== undefined) selectStep(row.parent);
   };
 
+  const blindSpots = digest.blind_to?.map((spot) => BLIND_SPOTS[spot]).join(' or ');
   const line = (row: TreeRow, index: number) => (
     <StepLine
       {...{ row, span, nested }}
@@ -166,6 +108,7 @@ export function Steps() {
             })}
           />
         </Highlight.Provider>
+        {blindSpots && <p class="facts blind-spots">This recording does not show {blindSpots}.</p>}
       </div>
       {selectedId !== undefined && tree.length > 0 && <StepDetail id={selectedId} search={search} />}
     </div>

@@ -13,6 +13,8 @@ export interface TreeRow {
   siblings: number;
   /** Where it stands in a group of calls that were made together. */
   parallel?: 'first' | 'middle' | 'last';
+  /** The depth of an ancestor's group, whose bracket passes this row on its way to the next call. */
+  passedAt?: number;
 }
 
 /** The rows of the tree, top to bottom. The children of a step that is not `kept` move up to take its place. */
@@ -33,12 +35,12 @@ export function treeOf(
   }
 
   const children = groupBy(shown, ({ parent }) => parent);
-  const rowsUnder = (parent: number | undefined, depth: number): TreeRow[] =>
+  const rowsUnder = (parent: number | undefined, depth: number, passedAt?: number): TreeRow[] =>
     (children.get(parent) ?? []).map(({ step }, index, all) => {
       const isWith = (offset: number) => step.batch !== undefined && all[index + offset]?.step.batch === step.batch;
       const parallel = isWith(-1) ? (isWith(1) ? 'middle' : 'last') : isWith(1) ? 'first' : undefined;
       const expanded = children.has(step.id) ? !collapsed.has(step.id) : undefined;
-      return { step, depth, parent, expanded, position: index + 1, siblings: all.length, parallel };
+      return { step, depth, parent, expanded, position: index + 1, siblings: all.length, parallel, passedAt };
     });
 
   // A stack of its own, since a trace can nest deeper than calls can.
@@ -46,7 +48,9 @@ export function treeOf(
   const pending = rowsUnder(undefined, 0).reverse();
   for (let row = pending.pop(); row; row = pending.pop()) {
     rows.push(row);
-    if (row.expanded) for (const child of rowsUnder(row.step.id, row.depth + 1).reverse()) pending.push(child);
+    if (!row.expanded) continue;
+    const passedAt = row.parallel && row.parallel !== 'last' ? row.depth : row.passedAt;
+    for (const child of rowsUnder(row.step.id, row.depth + 1, passedAt).reverse()) pending.push(child);
   }
   return rows;
 }

@@ -52,7 +52,8 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
         <SourceLink at={verdict.at} verdict={index} />
       </div>
       <div class="verdict-body">
-        <Clamp lines={8}>
+        <Clamp lines={status === 'pass' ? 3 : 8}>
+          {' '}
           <p class="verbatim">{reason}</p>
         </Clamp>
         {findings.length > 0 ? (
@@ -79,7 +80,7 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
 export function Verdicts() {
   const { digest } = useInspection();
   const all = byUrgency(digest.verdicts);
-  if (all.length === 0) return <p class="muted">Nothing has graded this trace.</p>;
+
   const passed = all.filter(({ verdict }) => verdict.status === 'pass');
   const others = all.slice(0, all.length - passed.length);
   const cards = (items: typeof all) => (
