@@ -24,7 +24,7 @@ const ROWS_KEPT = 25;
 function literal(text: string, length = 80): string {
   const line = oneLine(text, length).replace(/\p{Cc}/gu, '\uFFFD');
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((ticks) => ticks.length)) + 1);
-  return line && `${fence} ${line} ${fence}`;
+  return line && (fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence);
 }
 
 function table(head: string[], rows: string[][], total = rows.length): string {
