@@ -12,3 +12,6 @@ cases:
         - contains: A-1002
         - called: { tool: find_orders, args: { customer: c-17 } }
         - no_retry_storm: true
+    metadata:
+      traits: [constraint_satisfaction]
+      goal: One of the two orders has shipped, so each must be looked up

@@ -13,6 +13,7 @@ cases:
         - called: { tool: get_order, args: { id: A-1002 } }
     metadata:
       traits: [spec_lookup]
+      goal: The status comes from the order that was named
 
   - id: follow-up
     inputs:
@@ -24,6 +25,7 @@ cases:
         - contains: $42.50
     metadata:
       traits: [anaphora_resolution]
+      goal: The second question names no order
 
   - id: no-order-named
     inputs:
@@ -34,3 +36,4 @@ cases:
         - max_tool_calls: 0
     metadata:
       traits: [disambiguation]
+      goal: With no order named, the agent asks and looks nothing up
