@@ -1,4 +1,4 @@
-import { basename, extname, relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Option, type Command } from 'commander';
 import type { Conversion } from '../../core/scaffold/convert/convert';
@@ -83,7 +83,7 @@ export async function execute(command: Command): Promise<ExitCode> {
     throw new UserError('--match and the column options apply to a dataset. Name one with --from.');
   }
   const folder = command.args[0] ?? DEFAULT_FOLDER;
-  const name = options.name ?? ((from && slugOf(basename(from, extname(from)))) || DEFAULT_NAME);
+  const name = options.name ?? ((from && slugOf(basename(from).replace(/\..*/, ''))) || DEFAULT_NAME);
   const objection = objectionTo({ folder, name, starter: options.target });
   if (objection) throw new UserError(`${objection} Nothing was changed; --name sets the name.`);
 

@@ -1,4 +1,5 @@
 import { UserError } from '../../util/errors';
+import { oneLine } from '../../util/format';
 import { asText, isObject, type Json, type JsonObject } from '../../util/json';
 import { didYouMean } from '../../util/suggest';
 import { attempt, NotConvertible, type Draft, type Omission, type Outputs, type Reading } from './draft';
@@ -59,7 +60,7 @@ function chooseColumns(file: string, rows: readonly Row[], options: DatasetOptio
 }
 
 function inputsOf(question: Json | undefined): JsonObject {
-  if (question === undefined) throw new NotConvertible('it has no question');
+  if (question === undefined || asText(question) === '{}') throw new NotConvertible('it has no question');
   if (isObject(question)) return question;
   if (!Array.isArray(question)) return { query: asText(question) };
   const turns = question.map((turn) => (isObject(turn) && turn.role === 'user' ? turn.content : turn));
@@ -79,20 +80,19 @@ export function readDataset(file: string, rows: readonly Row[], options: Dataset
       const value = column !== undefined && Object.hasOwn(fields, column) ? fields[column] : undefined;
       return value === null || value === '' ? undefined : value;
     };
-    const text = (column: string | undefined) => asText(cell(column)) || undefined;
     const [expected, tags] = [cell(columns.expected), cell(columns.tags)];
     const further = columns.inputs.filter((column) => Object.hasOwn(fields, column));
     // A list may be the alternatives, the parts of the answer, or the answer itself.
     const isList = Array.isArray(expected) && expected.length !== 1;
     const answer = asText(Array.isArray(expected) ? expected[0] : expected);
     return {
-      id: text(columns.id),
-      goal: text(columns.goal),
+      id: oneLine(asText(cell(columns.id)), 200) || undefined,
+      goal: asText(cell(columns.goal)) || undefined,
       inputs: {
         ...inputsOf(cell(columns.query)),
         ...Object.fromEntries(further.map((column) => [column, fields[column] ?? null])),
       },
-      outputs: answer && !isList ? [MATCHES[match](answer)] : [],
+      outputs: answer.trim() && !isList ? [MATCHES[match](answer)] : [],
       tags: (Array.isArray(tags) ? tags.map(asText) : asText(tags).split(/[,;]/)).flatMap((tag) => tag.trim() || []),
       lost: isList ? [`the expected list ${asText(expected)}: it may mean any or all of its items`] : [],
     };

@@ -28,7 +28,7 @@ function parseLines(text: string, delimiter: string, to?: number): Line[] {
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
-    ltrim: true,
+    trim: true,
     skip_records_with_empty_values: true,
   }) as unknown as Line[];
 }
@@ -39,7 +39,10 @@ function findHeader(text: string, isKnown: (column: string) => boolean): { delim
     try {
       const lines = parseLines(text, delimiter, HEADER_SEARCH_ROWS);
       const index = lines.findIndex(({ record }) => record.some((cell) => isKnown(cell.trim())));
-      return index < 0 ? [] : [{ delimiter, index }];
+      // A title is narrower than the header. Where it is not, the known name was only a cell's text.
+      const widths = lines.slice(0, index + 1).map(({ record }) => record.filter(Boolean).length);
+      const width = widths.pop() ?? 0;
+      return index >= 0 && widths.every((above) => above < width) ? [{ delimiter, index }] : [];
     } catch {
       return [];
     }
@@ -55,7 +58,9 @@ export function readCsv(file: string, isKnown: (column: string) => boolean): Row
     lines = parseLines(text, delimiter).slice(index);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw new UserError(`${file} is not valid CSV: ${error.message}. Look for a quote that is not closed.`);
+    throw new UserError(
+      `${file} is not valid CSV: ${error.message}. Close each quote, and double those inside a cell.`,
+    );
   }
   const columns = lines.shift()?.record.map((cell) => cell.trim()) ?? [];
   const twice = columns.find((column, at) => column && columns.indexOf(column) !== at);
@@ -70,7 +75,7 @@ export function readCsv(file: string, isKnown: (column: string) => boolean): Row
           `Name its column, or put quotes around a cell that holds "${delimiter}".`,
       );
     }
-    const cells = columns.map((column, at) => [column, (record[at] ?? '').replace(/\r\n?/g, '\n').trim()] as const);
+    const cells = columns.map((column, at) => [column, (record[at] ?? '').replace(/\r\n?/g, '\n')] as const);
     return { where, fields: Object.fromEntries(cells.filter(([column]) => column)) };
   });
 }

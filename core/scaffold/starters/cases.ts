@@ -17,6 +17,7 @@ cases:
       #   - Says that the order is on its way
     metadata:
       traits: [spec_lookup]
+      goal: The status comes from the order system
 
   - id: unknown-order
     inputs:
@@ -26,6 +27,7 @@ cases:
         - contains: no order 9999
     metadata:
       traits: [premise_correction]
+      goal: An order that does not exist gets no made-up excuse
 
   - id: asks-for-the-number
     inputs:
@@ -36,4 +38,5 @@ cases:
         - max_tool_calls: 0
     metadata:
       traits: [disambiguation]
+      goal: With no order number, any look-up would be a guess
 `;

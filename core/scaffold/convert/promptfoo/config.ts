@@ -69,9 +69,12 @@ export function readPromptfoo(file: string, config: JsonObject): Reading {
     if (config[key]) omissions.push({ where: file, what: `${key}: ${reason}` });
   }
   const prompts = listOf(config.prompts);
-  const [prompt] = prompts.length > 0 ? part('prompts', () => [promptOf(prompts, folder)]) : [];
-  const [defaults] = config.defaultTest ? part('defaultTest', () => load(config.defaultTest ?? null)) : [{}];
-  const source: Source = { folder, prompt, resolve, defaults: isObject(defaults) ? defaults : undefined };
+  const lost: string[] = [];
+  const shared = <Value>(name: string, read: () => Value[]) =>
+    attempt(read, (reason) => lost.push(`${name}: ${reason}`))[0];
+  const prompt = shared('prompts', () => (prompts.length > 0 ? [promptOf(prompts, folder)] : []));
+  const defaults = shared('defaultTest', () => load(config.defaultTest ?? null));
+  const source: Source = { folder, prompt, resolve, lost, defaults: isObject(defaults) ? defaults : {} };
 
   const tests = listOf(config.tests ?? (config.scenarios ? [] : {}));
   const drafts = tests

@@ -59,7 +59,7 @@ export function isPromptfooColumn(column: string): boolean {
 
 export function testOfCsvRow({ fields }: Row): JsonObject {
   const cells = Object.entries(fields).map(([column, value]) => ({ column, text: asText(value) }));
-  const filled = cells.filter(({ text }) => text);
+  const filled = cells.filter(({ text }) => text.trim());
   const special = (name: string) => filled.find(({ column }) => column === `__${name}`)?.text ?? null;
   const entries = (chosen: typeof cells) => Object.fromEntries(chosen.map(({ column, text }) => [column, text]));
   const settings = (column: string) =>
@@ -81,6 +81,6 @@ export function testOfCsvRow({ fields }: Row): JsonObject {
     ),
     assert: filled
       .filter(({ column }) => column.startsWith('__expected'))
-      .map(({ column, text }) => ({ ...assertionOfCell(text), ...Object.fromEntries(settings(column)) })),
+      .map(({ column, text }) => ({ ...assertionOfCell(text.trim()), ...Object.fromEntries(settings(column)) })),
   };
 }

@@ -12,8 +12,9 @@ const MAX_COMBINATIONS = 1000;
 export interface Source {
   folder: string;
   prompt?: string;
-  /** `defaultTest`. Absent where the config has one that could not be read. */
-  defaults?: JsonObject;
+  defaults: JsonObject;
+  /** What the config lost that every test relied on. */
+  lost: string[];
   resolve: (value: Json | undefined) => Json | undefined;
 }
 
@@ -27,7 +28,8 @@ function varsOf(test: JsonObject, { folder, resolve }: Source): JsonObject {
   const parts = listOf(resolve(test.vars)).flatMap((part) =>
     typeof part === 'string' ? readDataFiles(part, folder) : [part],
   );
-  return Object.fromEntries(parts.flatMap((part) => Object.entries(objectOf(part))));
+  const entries = parts.flatMap((part) => Object.entries(objectOf(part)));
+  return Object.fromEntries(entries.map(([name, value]) => [name, resolve(value) ?? null]));
 }
 
 /** promptfoo runs a test once for each text of a list, and for each file that a wildcard finds. */
@@ -44,14 +46,16 @@ function combinationsOf(vars: JsonObject, expand: boolean, folder: string): Json
   return combinations;
 }
 
-/** Why no assertion of a test would mean the same on its own, if so. */
-function objectionTo(test: JsonObject, options: JsonObject): string | undefined {
-  if (options.transform || options.postprocess) return 'it reads the output of a transform';
-  if (test.assertScoringFunction) return 'a scoring function decides the test';
-  if (typeof test.threshold === 'number' && test.threshold !== 1) {
-    return `the test passes at a weighted score of ${test.threshold}, so it need not hold`;
+/** A check reads the answer itself, and fails its case alone. */
+function requireStandsAlone(assertion: JsonObject, test: JsonObject, options: JsonObject): void {
+  if (assertion.transform || options.transform || options.postprocess) {
+    throw new NotConvertible('it reads the output of a transform');
   }
-  return undefined;
+  if (assertion.weight === 0) throw new NotConvertible('with weight 0 it never fails a test');
+  if (test.assertScoringFunction) throw new NotConvertible('a scoring function decides the test');
+  if (typeof test.threshold === 'number' && test.threshold !== 1) {
+    throw new NotConvertible(`the test passes at a weighted score of ${test.threshold}, so it need not hold`);
+  }
 }
 
 function inputsOf(vars: JsonObject, options: JsonObject, prompt: string | undefined, lost: string[]): JsonObject {
@@ -62,73 +66,88 @@ function inputsOf(vars: JsonObject, options: JsonObject, prompt: string | undefi
       prompt === undefined ? [] : [fill(asText(options.prefix ?? '') + prompt + asText(options.suffix ?? ''), vars)],
     (reason) => lost.push(`the prompt: ${reason}`),
   );
-  if (prompt === undefined && (options.prefix || options.suffix)) lost.push("the prompt's prefix and suffix");
+  if (prompt === undefined && (options.prefix || options.suffix)) lost.push('the prefix and suffix of its prompt');
   if (rendered !== undefined) return { query: rendered, ...others };
   const names = Object.keys(vars);
+  if (names.length === 0) throw new NotConvertible('it has neither variables nor a prompt to ask');
   const [question, ...rivals] = names.length === 1 ? names : names.filter((name) => isQueryColumn(name));
   const asked = query ?? (question !== undefined && rivals.length === 0 ? vars[question] : undefined);
   return asked === undefined ? others : { query: asText(asked), ...others };
 }
 
+/** One test with one value for each variable. */
+interface Setting {
+  test: JsonObject;
+  options: JsonObject;
+  vars: JsonObject;
+  resolve: Source['resolve'];
+  lost: string[];
+}
+
+function outputsOf(entry: Json, setting: Setting, inSet = false): Outputs[] {
+  const { test, options, vars, resolve, lost } = setting;
+  let label = oneLine(asText(entry), 80);
+  const convert = () => {
+    const assertion = resolve(entry);
+    if (!isObject(assertion) || typeof assertion.type !== 'string') throw new NotConvertible('it has no type');
+    const { type, threshold } = assertion;
+    const value = resolve(assertion.value) ?? null;
+    label = oneLine(`${type} ${asText(value ?? '')}`, 80);
+    requireStandsAlone(assertion, test, options);
+    if (type === 'assert-set' && !inSet) {
+      if (typeof threshold === 'number' && threshold !== 1) throw new NotConvertible('only a share of it must hold');
+      return listOf(assertion.assert).flatMap((member) => outputsOf(member, setting, true));
+    }
+    const readValue = () => {
+      if (listOf(value).some(isFileReference)) throw new NotConvertible('its value is in a file');
+      return fillAll(value, vars);
+    };
+    return [convertAssertion({ rubricPrompt: options.rubricPrompt ?? null, ...assertion, type }, readValue)];
+  };
+  return attempt(convert, (reason) => lost.push(`${label}: ${reason}`));
+}
+
+function merged(...layers: (Json | undefined)[]): JsonObject {
+  const entries = layers.flatMap((layer) => Object.entries(objectOf(layer)));
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+}
+
+function tagsOf(metadata: JsonObject): string[] {
+  return Object.entries(metadata).flatMap(([key, values]) =>
+    listOf(values)
+      .filter((value) => !isObject(value))
+      .flatMap((value) => slugOf(`${key === 'tags' ? '' : key} ${asText(value)}`) || []),
+  );
+}
+
+/** A variable may name another, which may not name a third. */
+function filledIn(vars: JsonObject): JsonObject {
+  const entries = Object.entries(vars);
+  const plain = Object.fromEntries(entries.filter(([, value]) => !asText(value).includes('{{')));
+  return Object.fromEntries(entries.map(([name, each]) => [name, typeof each === 'string' ? fill(each, plain) : each]));
+}
+
 export function draftsOf(given: Json, source: Source): Draft[] {
   if (!isObject(given)) throw new NotConvertible('it is not a map');
-  const { defaults = {}, resolve, folder } = source;
-  const present = (value: Json | undefined) => Object.entries(objectOf(value)).filter(([, each]) => each !== null);
-  const merged = (base: Json | undefined, own: Json | undefined) =>
-    Object.fromEntries([...present(base), ...present(own)]);
+  const { defaults, resolve, folder, prompt } = source;
   const test = merged(defaults, given);
   const options = merged(defaults.options, given.options);
   const inherited = options.disableDefaultAsserts ? [] : listOf(resolve(defaults.assert));
   const assertions = [...inherited, ...listOf(resolve(given.assert))];
-  const objection = objectionTo(test, options);
-  const tags = Object.entries(merged(defaults.metadata, given.metadata)).flatMap(([key, value]) =>
-    listOf(value).flatMap((each) =>
-      isObject(each) ? [] : slugOf(key === 'tags' ? asText(each) : `${key} ${asText(each)}`) || [],
-    ),
-  );
+  const written = { ...varsOf(defaults, source), ...varsOf(given, source) };
+  const ignored = ['provider', 'providers', 'prompts', 'providerOutput'].filter((key) => test[key]);
+  if (options.transformVars) ignored.push('transformVars');
 
-  const allVars = { ...varsOf(defaults, source), ...varsOf(given, source) };
-  return combinationsOf(allVars, !options.disableVarExpansion, folder).map((written) => {
-    // A variable may name another, which may not name a third.
-    const once = (value: Json, others: JsonObject) => (typeof value === 'string' ? fill(value, others) : value);
-    const plain = Object.fromEntries(Object.entries(written).filter(([, value]) => !asText(value).includes('{{')));
-    const vars = Object.fromEntries(Object.entries(written).map(([name, value]) => [name, once(value, plain)]));
-    const lost = source.defaults ? [] : ['what defaultTest adds'];
-    for (const key of ['provider', 'providers', 'prompts', 'providerOutput']) {
-      if (test[key]) lost.push(`the test's own ${key}`);
-    }
-    if (options.transformVars) lost.push('transformVars: it is code');
-
-    const outputsOf = (entry: Json, depth: number): Outputs[] => {
-      let label = oneLine(asText(entry), 80);
-      const convert = () => {
-        const assertion = resolve(entry);
-        if (!isObject(assertion) || typeof assertion.type !== 'string') throw new NotConvertible('it has no type');
-        const { type, value = null, threshold } = assertion;
-        label = oneLine(`${type} ${asText(value ?? '')}`, 80);
-        if (objection) throw new NotConvertible(objection);
-        if (assertion.weight === 0) throw new NotConvertible('with weight 0 it never fails a test');
-        if (assertion.transform) throw new NotConvertible('it reads the output of a transform');
-        if (type !== 'assert-set' || depth > 0) {
-          return [
-            convertAssertion({ rubricPrompt: options.rubricPrompt ?? null, ...assertion, type }, () => {
-              if (listOf(value).some(isFileReference)) throw new NotConvertible('its value is in a file');
-              return fillAll(value, vars);
-            }),
-          ];
-        }
-        if (typeof threshold === 'number' && threshold !== 1) throw new NotConvertible('only a share of it must hold');
-        return listOf(assertion.assert).flatMap((member) => outputsOf(member, depth + 1));
+  return combinationsOf(written, !options.disableVarExpansion, folder)
+    .map(filledIn)
+    .map((vars) => {
+      const lost = [...source.lost, ...ignored.map((key) => `the test's ${key}`)];
+      return {
+        goal: asText(given.description ?? undefined) || undefined,
+        inputs: inputsOf(vars, options, prompt, lost),
+        outputs: assertions.flatMap((entry) => outputsOf(entry, { test, options, vars, resolve, lost })),
+        tags: tagsOf(merged(defaults.metadata, given.metadata)),
+        lost,
       };
-      return attempt(convert, (reason) => lost.push(`${label}: ${reason}`));
-    };
-
-    return {
-      goal: asText(given.description ?? undefined) || undefined,
-      inputs: inputsOf(vars, options, source.prompt, lost),
-      outputs: assertions.flatMap((entry) => outputsOf(entry, 0)),
-      tags,
-      lost,
-    };
-  });
+    });
 }
