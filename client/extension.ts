@@ -10,6 +10,7 @@ import { setUpJudge } from './judge/set-up';
 import { createLanguageClient } from './language-client';
 import { registerLiveVerdicts } from './live-verdicts';
 import { log } from './log';
+import { registerOnboarding } from './onboarding/onboarding';
 import { registerPanel } from './panel/panel';
 import { Projects } from './projects';
 import { Runner } from './runner/runner';
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...[runner, explorer, projects, liveVerdicts, client, log],
     projects.onDidChangeRuns((changed) => changed.forEach(({ root }) => panel.refresh(root))),
     registerRunsView(services),
+    registerOnboarding(context),
     registerCommands({
       [LENS_COMMANDS.runSuite]: (subject: Subject) => runSuite(services, subject),
       [LENS_COMMANDS.runCase]: (subject: Subject) => runCase(services, subject),
