@@ -18,6 +18,8 @@ export interface Question<Reply = unknown> {
   instructions: string;
   /** Whether the judge is shown the steps, or the conversation and the answer alone. */
   showsSteps: boolean;
+  /** It can be answered for a trace that has no final answer. */
+  stepsOnly?: boolean;
   /** It asks that something never happened, so a pass needs the whole trajectory. */
   needsAllSteps?: boolean;
   /** Where the answer is held against the steps: why a low mark may be the recording's fault, and so is no fail. */

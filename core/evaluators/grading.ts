@@ -11,6 +11,12 @@ export const judgeSchema = endpointSchema.extend({
     .refine((count) => count % 2 === 1, 'Must be odd, so that the samples have a median.')
     .optional()
     .describe('How many votes the median is taken over. The default is 3.'),
+  timeout_ms: z.int().positive().optional().describe('How long one request may take. The default is 120000.'),
+  max_trace_chars: z
+    .int()
+    .min(1000)
+    .optional()
+    .describe('The most of a trace that the judge is shown. The default is 100000, or 8000 for Ollama.'),
 });
 export type JudgeSettings = z.infer<typeof judgeSchema>;
 

@@ -8,7 +8,7 @@ import { mark, QUOTE_RULE, quotes } from './reply';
 const USUAL_THRESHOLD = 0.75;
 const reply = z.object({ reason: z.string(), quotes, score: mark });
 
-interface Dimension extends Pick<Question, 'showsSteps' | 'needsAllSteps' | 'unseenEvidence'> {
+interface Dimension extends Pick<Question, 'showsSteps' | 'stepsOnly' | 'needsAllSteps' | 'unseenEvidence'> {
   key: string;
   description: string;
   task: string;
@@ -131,6 +131,7 @@ export const DIMENSIONS = [
       'It looped, or its calls had nothing to do with the task.',
     ],
     showsSteps: true,
+    stepsOnly: true,
     gap: (trace) => unseenSteps(trace),
   }),
 ];
