@@ -17,7 +17,7 @@ export interface AttemptRecord {
 
 /** Lines start with the suite and the case, so that History can find a case's lines without parsing the others. */
 export function keyFirst<Line extends ResultKey>(line: Line): Line {
-  return { ...{ suite: line.suite, case: line.case }, ...line };
+  return Object.assign({ suite: line.suite, case: line.case }, line);
 }
 
 export function cannotStore(folder: string, error: unknown): UserError {
@@ -51,7 +51,7 @@ export class RunWriter {
   /** The body goes first, so that no summary ever points at nothing. */
   append({ summary, body }: AttemptRecord): Attempt {
     return this.guarded(() => {
-      const attempt = keyFirst({ ...summary, body: this.logs.bodies.append(body) });
+      const attempt = Object.assign(keyFirst(summary), { body: this.logs.bodies.append(body) });
       this.logs.attempts.append(attempt);
       return attempt;
     });

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import type { Run } from '../../core/store/records';
+import type { Store } from '../../core/store/store';
+import type { ExitCode } from '../command';
+import { defineExports, writeExports } from '../exports';
+import { decide, defineGates, printGates, resolveGates } from '../gates';
+import { printJson } from '../output';
+import { printRun } from './print-run';
+import { runJson } from './run-json';
+
+/** The options of every command that ends with a new run. */
+export function defineOutcomeFlags(command: Command): void {
+  defineGates(command);
+  defineExports(command);
+  command.option('--json', 'print one JSON document');
+}
+
+/** Call it before the run is made. What it gives prints and exports the finished run, and picks the exit code. */
+export function prepareOutcome(command: Command, store: Store): (run: Run, moreJson?: object) => Promise<ExitCode> {
+  const settings = resolveGates(command, store);
+  const { json } = command.opts<{ json?: boolean }>();
+  return async (run, moreJson) => {
+    const { exitCode, gates } = decide(run, settings);
+    if (!json) {
+      printRun(store.root, run);
+      printGates(gates);
+    }
+    await writeExports(command, run, store, settings);
+    if (json) printJson({ ...runJson(store, run), ...moreJson, gates: gates.length > 0 ? gates : undefined });
+    return exitCode;
+  };
+}
