@@ -2,7 +2,7 @@ import { CHECKS, EVALUATORS } from '../core/evaluators/catalog';
 import type { Piece } from '../core/suite/document';
 import type { FileKind } from '../core/suite/piece';
 import { touches } from '../core/suite/problems';
-import type { Mark, MarkKind } from '../core/suite/read/marks';
+import type { Mark } from '../core/suite/read/marks';
 import { fieldOf, type Shape } from '../core/suite/schema/shape';
 import { rootOf } from '../core/suite/schema/suite';
 import { entryOf, type Node, type ScalarNode } from '../core/suite/yaml/tree';
@@ -55,19 +55,4 @@ export function markAt(file: SourceFile, offset: number): { piece: Piece; mark: 
   const piece = file.document.pieceAt(offset);
   const mark = piece.reading.marks.find((each) => !each.aliased && touches(each, offset - piece.offset));
   return mark && { piece, mark };
-}
-
-/** How many of the file's cases use each name of a kind. */
-export function usageOf(
-  file: SourceFile,
-  kind: Extract<MarkKind, 'trait' | 'distractor' | 'tag'>,
-): Map<string, number> {
-  const field = `${kind}s` as const;
-  const counts = new Map<string, number>();
-  for (const { reading } of file.document.pieces) {
-    for (const { metadata } of reading.cases) {
-      for (const name of metadata[field]) counts.set(name, (counts.get(name) ?? 0) + 1);
-    }
-  }
-  return counts;
 }

@@ -6,7 +6,7 @@ import type { Mark } from '../core/suite/read/marks';
 import { describeShape } from '../core/suite/schema/shape';
 import { textOf } from '../core/suite/yaml/tree';
 import { plural } from '../core/util/format';
-import { definitionOf, markAt, placeAt, usageOf, type Place } from './cursor';
+import { definitionOf, markAt, placeAt, type Place } from './cursor';
 import { liveCase, type EntryJudgement } from './live/live-case';
 import { MARKS } from './live/verdicts';
 import { asPlain, markdown, yamlBlock } from './markdown';
@@ -38,7 +38,7 @@ function aboutName(file: SourceFile, { kind, name }: Mark): string[] | undefined
     return [title, asPlain(meaning ?? ''), file.seenTools.names.has(name) ? called : 'Not called in a recent trace.'];
   }
   if (meaning === undefined) return undefined;
-  const count = usageOf(file, kind).get(name) ?? 0;
+  const count = file.document.tally[kind].get(name) ?? 0;
   return [
     title,
     asPlain(meaning),

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { formatCount } from '../util/format';
+import { formatCount, oneLine } from '../util/format';
 import type { Context } from './context';
 import type { Piece, SuiteDocument } from './document';
 import { LIMITS } from './limits';
 import { lintInContext } from './lints/in-context';
 import type { Reading } from './piece';
 import { problem, severityOf, shift, type Problem } from './problems';
+import type { Mark } from './read/marks';
 import { duplicateKey } from './yaml/parse';
 
 /** What a file's diagnostics depend on besides its text. Pass the same object again, and its results are reused. */
@@ -19,47 +20,69 @@ export interface Surroundings {
   advice: boolean;
 }
 
-const remembered = new WeakMap<Reading, { around: Surroundings; problems: Problem[]; hasPaths: boolean }>();
+const inContext = new WeakMap<Reading, { around: Surroundings; problems: Problem[] }>();
+/** The pieces that had anything to report, so that a keystroke need not visit the others. */
+const notable = new WeakMap<Piece[], { around: Surroundings; pieces: Piece[] }>();
 
 /** All that is wrong with a document, in file order, with spans from the start of the file. */
 export function diagnose(document: SuiteDocument, around: Surroundings): Problem[] {
-  const found: Problem[] = [];
-  const firstWithId = new Map<string, number>();
-  let caseCount = 0;
-  for (const piece of document.pieces) {
-    const { reading, offset } = piece;
-    for (const each of problemsOf(reading, around)) found.push(moved(each, offset));
-    caseCount += reading.cases.length;
-    for (const { id, idAt } of reading.cases) {
-      const first = firstWithId.get(id);
-      if (first === undefined) firstWithId.set(id, offset + idAt.start);
-      else if (id !== '') {
-        const message = `The case on line ${document.positionAt(first).line + 1} already has the id "${id}".`;
-        found.push(problem('duplicate-id', shift(idAt, offset), message));
-      }
+  let known = notable.get(document.pieces);
+  if (known?.around !== around) {
+    const isNotable = ({ reading }: Piece) => problemsOf(reading, around).length > 0 || reading.marks.some(isPath);
+    known = { around, pieces: document.pieces.filter(isNotable) };
+    notable.set(document.pieces, known);
+  }
+  const found = [...duplicateIds(document), ...repeatedSettings(document.pieces)];
+  let hints = 0;
+  const pieces = [...known.pieces.filter((piece) => !document.revised.has(piece)), ...document.revised];
+  for (const { reading, offset } of pieces.sort((a, b) => a.offset - b.offset)) {
+    for (const each of [...problemsOf(reading, around), ...missingFiles(reading, around.folder)]) {
+      if (severityOf(each.code) !== 'hint' || ++hints <= LIMITS.hints) found.push(moved(each, offset));
     }
   }
-  found.push(...repeatedSettings(document.pieces));
   const gradesTraces = around.context.checks.length > 0 || around.context.evaluators !== undefined;
-  if (document.kind === 'suite' && caseCount === 0 && found.length === 0 && !gradesTraces) {
+  if (document.kind === 'suite' && document.tally.cases === 0 && found.length === 0 && !gradesTraces) {
     found.push(problem('no-cases', { start: 0, end: 0 }, 'This suite has no cases. Add a list of them under "cases".'));
   }
-  return withinLimits(found).sort((a, b) => a.start - b.start);
+  return withinLimit(found).sort((a, b) => a.start - b.start);
 }
 
 function problemsOf(reading: Reading, around: Surroundings): Problem[] {
-  let known = remembered.get(reading);
+  let known = inContext.get(reading);
   if (known?.around !== around) {
-    const problems = reading.broken ? reading.problems : [...reading.problems, ...lintInContext(reading, around)];
-    known = { around, problems, hasPaths: !reading.broken && reading.marks.some(({ kind }) => kind === 'path') };
-    remembered.set(reading, known);
+    known = {
+      around,
+      problems: reading.broken ? reading.problems : [...reading.problems, ...lintInContext(reading, around)],
+    };
+    inContext.set(reading, known);
   }
-  return known.hasPaths ? [...known.problems, ...missingFiles(reading, around.folder)] : known.problems;
+  return known.problems;
 }
 
-function missingFiles({ marks }: Reading, folder: string): Problem[] {
+function duplicateIds(document: SuiteDocument): Problem[] {
+  const { tally } = document;
+  if (tally.id.size === tally.cases) return [];
+  const firstWithId = new Map<string, number>();
+  return document.pieces.flatMap(({ reading, offset }) =>
+    reading.cases.flatMap(({ id, idAt }) => {
+      if (id === '' || tally.id.get(id) === 1) return [];
+      const first = firstWithId.get(id);
+      firstWithId.set(id, first ?? offset + idAt.start);
+      if (first === undefined) return [];
+      const message = `The case on line ${document.positionAt(first).line + 1} already has the id "${oneLine(id)}".`;
+      return [problem('duplicate-id', shift(idAt, offset), message)];
+    }),
+  );
+}
+
+function isPath({ kind, name }: Mark): boolean {
+  return kind === 'path' && !name.includes('${env:');
+}
+
+function missingFiles({ marks, broken }: Reading, folder: string): Problem[] {
+  if (broken) return [];
   return marks
-    .filter(({ kind, name }) => kind === 'path' && !name.includes('${env:') && !existsSync(resolve(folder, name)))
+    .filter((mark) => isPath(mark) && !existsSync(resolve(folder, mark.name)))
     .map((mark) =>
       problem('missing-file', mark, `There is no file ${mark.name}. Paths start from this file's folder.`),
     );
@@ -78,10 +101,10 @@ function moved(each: Problem, by: number): Problem {
   return { ...shift(each, by), fix: each.fix && shift(each.fix, by) };
 }
 
-function withinLimits(problems: Problem[]): Problem[] {
+function withinLimit(problems: Problem[]): Problem[] {
   const of = (severity: string) => problems.filter(({ code }) => severityOf(code) === severity);
   const serious = [...of('error'), ...of('warning')];
-  const kept = [...serious.slice(0, LIMITS.diagnostics), ...of('hint').slice(0, LIMITS.hints)];
+  const kept = [...serious.slice(0, LIMITS.diagnostics), ...of('hint')];
   const next = serious[LIMITS.diagnostics];
   if (!next) return kept;
   const message = `${formatCount(serious.length - LIMITS.diagnostics)} more problems are not shown.`;

@@ -3,6 +3,7 @@ import { LIMITS, TOO_LARGE } from './limits';
 import { readPiece, refusedPiece, type FileKind, type Reading } from './piece';
 import type { Code, Edit, Span } from './problems';
 import { isOneCase, splitSuite, type Split } from './split';
+import { Tally } from './tally';
 import { parseYaml, type Anchor, type Scope } from './yaml/parse';
 import type { Node } from './yaml/tree';
 
@@ -28,7 +29,11 @@ export interface DocumentOptions {
 
 /** A suite or a casetrace.yaml, held as pieces so that an edit costs the parse of one case. */
 export class SuiteDocument {
+  /** The same array for as long as edits stay inside single cases. */
   pieces: Piece[] = [];
+  /** Those of the pieces that were edited since the array was made. */
+  revised = new Set<Piece>();
+  tally = new Tally();
   /** The indentation of the cases' dashes, where each case is a piece. */
   private indent?: number;
 
@@ -56,23 +61,25 @@ export class SuiteDocument {
     if (text.length > LIMITS.fileSize) return this.refuse(text, 'over-limit', TOO_LARGE);
     const { texts, indent }: Split =
       this.kind === 'suite' && !this.options.whole ? splitSuite(text) : { texts: [text] };
-    this.indent = indent;
-    this.pieces = [];
+    this.reset(indent);
     const scope = { anchors: new Map<string, Anchor>(), room: LIMITS.aliasTotal };
+    let [offset, line] = [0, 0];
     for (const pieceText of texts) {
       const known = earlier.get(pieceText);
       const reading = known && holdsIn(known, scope) ? known : this.read(pieceText, scope);
       for (const [name, anchor] of reading.anchors) scope.anchors.set(name, anchor);
       scope.room -= reading.expanded;
-      this.pieces.push({ offset: 0, line: 0, reading });
+      this.pieces.push({ offset, line, reading });
+      offset += pieceText.length;
+      line += reading.lineBreaks;
+      this.tally.count(reading, 1);
     }
-    this.place(0);
   }
 
   /** Holds the text unread, with the reason as its one problem. */
   refuse(text: string, code: Code, message: string): void {
-    this.indent = undefined;
-    this.pieces = [{ offset: 0, line: 0, reading: refusedPiece(text, code, message) }];
+    this.reset(undefined);
+    this.pieces.push({ offset: 0, line: 0, reading: refusedPiece(text, code, message) });
   }
 
   edit({ start, end, text: typed }: Edit): void {
@@ -90,8 +97,7 @@ export class SuiteDocument {
     if (staysOneCase && index > 0 && old.anchors.size === 0) {
       const reading = this.read(text, this.scopeOf(piece, text));
       if (reading.anchors.size === 0 && reading.expanded === old.expanded) {
-        piece.reading = reading;
-        return this.place(index);
+        return this.revise(index, reading);
       }
     }
     const whole = this.text;
@@ -145,14 +151,26 @@ export class SuiteDocument {
     return scope;
   }
 
-  private place(from: number): void {
-    let { offset, line } = this.pieces[from] as Piece;
-    for (let index = from; index < this.pieces.length; index++) {
-      const piece = this.pieces[index] as Piece;
-      piece.offset = offset;
-      piece.line = line;
-      offset += piece.reading.length;
-      line += piece.reading.lineBreaks;
+  private reset(indent: number | undefined): void {
+    this.indent = indent;
+    this.pieces = [];
+    this.revised = new Set();
+    this.tally = new Tally();
+  }
+
+  private revise(index: number, reading: Reading): void {
+    const piece = this.pieces[index] as Piece;
+    const [longer, moreLines] = [
+      reading.text.length - piece.reading.text.length,
+      reading.lineBreaks - piece.reading.lineBreaks,
+    ];
+    this.tally.count(piece.reading, -1);
+    this.tally.count(reading, 1);
+    this.revised.add(piece);
+    piece.reading = reading;
+    for (const later of this.pieces.slice(index + 1)) {
+      later.offset += longer;
+      later.line += moreLines;
     }
   }
 

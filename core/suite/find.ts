@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { cannotRead, findUp } from '../system/files';
+import { cannotRead, findUp, projectPath } from '../system/files';
 
 export const CONFIG_NAME = 'casetrace.yaml';
 export const SUITE_GLOB = '**/*.cases.{yaml,yml}';
@@ -38,7 +38,7 @@ function isFolder(absolute: string, asTyped: string): boolean {
 }
 
 async function suitesUnder(folder: string): Promise<string[]> {
-  const { globby } = await import('globby');
+  const { convertPathToPattern, globby, isIgnoredByIgnoreFiles } = await import('globby');
   const files = await globby(SUITE_GLOB, {
     cwd: folder,
     dot: true,
@@ -48,5 +48,14 @@ async function suitesUnder(folder: string): Promise<string[]> {
     suppressErrors: true,
     ignore: ['**/node_modules/**', '**/.git/**', '**/.casetrace/**'],
   });
-  return files.sort().map((file) => resolve(folder, file));
+  const found = files.sort().map((file) => resolve(folder, file));
+
+  // globby reads only the .gitignore files at and below its folder.
+  const repository = findUp(folder, '.git');
+  if (repository === undefined || repository === folder) return found;
+  const steps = projectPath(repository, folder).split('/');
+  const above = steps.map((_step, depth) => convertPathToPattern([...steps.slice(0, depth), '.gitignore'].join('/')));
+  const isIgnored = await isIgnoredByIgnoreFiles(above, { cwd: repository });
+  // An ignored folder that the user is in, or has named, is wanted all the same.
+  return isIgnored(join(folder, 'anything')) ? found : found.filter((file) => !isIgnored(file));
 }

@@ -22,7 +22,7 @@ export interface SettingsReading extends Uses {
 /** All that is kept of one piece of a file. It depends on nothing but its text and the anchors that it borrows. */
 export interface Reading extends Omit<ParsedYaml, 'root'> {
   text: string;
-  length: number;
+
   lineBreaks: number;
   lines: TextDocument;
   settings?: SettingsReading;
@@ -41,7 +41,7 @@ export function refusedPiece(text: string, code: Code, message: string): Reading
 function blankReading(text: string, { problems, broken, anchors, borrowed, expanded }: ParsedYaml): Reading {
   return {
     text,
-    length: text.length,
+
     lineBreaks: countLineBreaks(text),
     lines: TextDocument.create('', '', 0, text),
     problems,

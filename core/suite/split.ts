@@ -5,7 +5,7 @@
 
 const CASES_KEY = /(?:^\uFEFF?|\n)cases:(?:[ \t]+#[^\n]*|[ \t\r]*)\n/;
 const SKIPPED_LINE = /\uFEFF?(?:---[ \t]*|[ \t]*)(?:(?<![^\s\uFEFF])#[^\n]*)?\r?\n/y;
-const FIRST_DASH = /(\uFEFF? *)-\s/y;
+const FIRST_DASH = /((?:^\uFEFF)? *)-\s/y;
 
 export interface Split {
   texts: string[];
@@ -47,7 +47,10 @@ export function isOneCase(text: string, indent: number): boolean {
 
 /** Finds the line break before a case, a document marker or a top-level key. */
 function boundaryPattern(indent: number): RegExp {
-  return new RegExp(`\\n(?=( {${indent}}-\\s)|(---|\\.\\.\\.|%)|\\?\\s|(?!-\\s)[^\\s#[{][^\\n]*:(?:\\s|$))`, 'g');
+  return new RegExp(
+    `\\n(?=( {${indent}}-\\s)|(---|\\.\\.\\.|%|\\uFEFF)|\\?\\s|(?!-\\s)[^\\s#[{][^\\n]*:(?:\\s|$))`,
+    'g',
+  );
 }
 
 function firstItem(text: string, from: number): { start: number; indent: number } | undefined {
@@ -56,7 +59,5 @@ function firstItem(text: string, from: number): { start: number; indent: number 
   FIRST_DASH.lastIndex = start;
   const indent = FIRST_DASH.exec(text)?.[1];
   if (indent === undefined) return undefined;
-  return indent.startsWith('\uFEFF')
-    ? { start: start + 1, indent: indent.length - 1 }
-    : { start, indent: indent.length };
+  return { start, indent: indent.replace('\uFEFF', '').length };
 }

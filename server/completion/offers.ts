@@ -6,7 +6,7 @@ import { describeShape, isFree, type Shape } from '../../core/suite/schema/shape
 import { childOf, entriesOf, itemsOf, textOf, type Node } from '../../core/suite/yaml/tree';
 import { oneLine, plural } from '../../core/util/format';
 import { isObject } from '../../core/util/json';
-import { definitionOf, siblingOf, usageOf, type Place } from '../cursor';
+import { definitionOf, siblingOf, type Place } from '../cursor';
 import { asPlain, markdown, yamlBlock } from '../markdown';
 import type { SourceFile } from '../source-file';
 
@@ -105,7 +105,7 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
   switch (shape.role) {
     case 'trait':
     case 'distractor': {
-      const counts = usageOf(file, shape.role);
+      const counts = file.document.tally[shape.role];
       const offers = [...file.context.names[shape.role]].map(([name, meaning]) =>
         nameOffer(name, CompletionItemKind.EnumMember, plural(counts.get(name) ?? 0, 'case'), meaning),
       );
@@ -113,7 +113,7 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
     }
     case 'tag':
       return unused(
-        [...usageOf(file, 'tag')].map(([tag, count]) =>
+        [...file.document.tally.tag].map(([tag, count]) =>
           nameOffer(tag, CompletionItemKind.Value, plural(count, 'case')),
         ),
       );

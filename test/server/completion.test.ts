@@ -26,23 +26,101 @@ const ROWS = {
   'a key in a flow map': ['', 'judge: { model: m, sam¦ }', '\n', 'samples', 'judge: { model: m, samples: ¦ }'],
   'a key in an unclosed flow map': ['', 'judge: { mo¦', `\n${HEAD}`, 'model', 'judge: { model: ¦'],
   'an enum value': ['', 'pass_if: ¦', '\n', 'all', 'pass_if: all'],
-  'a trait in a block list': [HEAD, '    metadata:\n      traits:\n        - ref¦', '', 'refusal', '    metadata:\n      traits:\n        - refusal'],
-  'a trait in an unclosed list': [HEAD, '    metadata:\n      traits: [spec_lookup, ¦', '\n', 'refusal', '    metadata:\n      traits: [spec_lookup, refusal'],
-  'a trait in quotes': [HEAD, '    metadata: { traits: ["ref¦"] }', '\n', 'refusal', '    metadata: { traits: ["refusal"] }'],
-  'a trait with no list yet': [HEAD, '    metadata: { traits: ¦ }', '\n', 'refusal', '    metadata: { traits: [refusal] }'],
-  'a trait after an emoji': [HEAD, '    metadata: { goal: 🙂🙂, traits: [r¦e] }', '\n', 'refusal', '    metadata: { goal: 🙂🙂, traits: [refusal] }'],
-  'a distractor in a bare list': ['- id: a\n', '  metadata: { distractors: [¦] }', '\n', 'numeric_trap', '  metadata: { distractors: [numeric_trap] }'],
+  'a trait in a block list': [
+    HEAD,
+    '    metadata:\n      traits:\n        - ref¦',
+    '',
+    'refusal',
+    '    metadata:\n      traits:\n        - refusal',
+  ],
+  'a trait in an unclosed list': [
+    HEAD,
+    '    metadata:\n      traits: [spec_lookup, ¦',
+    '\n',
+    'refusal',
+    '    metadata:\n      traits: [spec_lookup, refusal',
+  ],
+  'a trait in quotes': [
+    HEAD,
+    '    metadata: { traits: ["ref¦"] }',
+    '\n',
+    'refusal',
+    '    metadata: { traits: ["refusal"] }',
+  ],
+  'a trait with no list yet': [
+    HEAD,
+    '    metadata: { traits: ¦ }',
+    '\n',
+    'refusal',
+    '    metadata: { traits: [refusal] }',
+  ],
+  'a trait after an emoji': [
+    HEAD,
+    '    metadata: { goal: 🙂🙂, traits: [r¦e] }',
+    '\n',
+    'refusal',
+    '    metadata: { goal: 🙂🙂, traits: [refusal] }',
+  ],
+  'a distractor in a bare list': [
+    '- id: a\n',
+    '  metadata: { distractors: [¦] }',
+    '\n',
+    'numeric_trap',
+    '  metadata: { distractors: [numeric_trap] }',
+  ],
   'a check': [`${OUTPUTS}      checks:\n`, '        - cont¦', '\n', 'contains', '        - contains: text'],
   'a first check with no dash': [`${OUTPUTS}      checks:\n`, '        ¦', '\n', 'max_steps', '        - max_steps: 8'],
-  'a further check with no dash': [`${OUTPUTS}      checks:\n        - contains: a\n`, '        no_¦', '\n', 'no_tool_errors', '        - no_tool_errors: true'],
+  'a further check with no dash': [
+    `${OUTPUTS}      checks:\n        - contains: a\n`,
+    '        no_¦',
+    '\n',
+    'no_tool_errors',
+    '        - no_tool_errors: true',
+  ],
   'a check in a flow list': ['', 'checks: [¦]', '\n', 'max_steps', 'checks: [{ max_steps: 8 }]'],
-  'an option of a check': ['checks:\n  - sequence:\n      tools: [a]\n', '      mode: ¦', '\n', 'exact', '      mode: exact'],
+  'an option of a check': [
+    'checks:\n  - sequence:\n      tools: [a]\n',
+    '      mode: ¦',
+    '\n',
+    'exact',
+    '      mode: exact',
+  ],
   'an evaluator': ['', 'evaluators: [correctness, cl¦]', '\n', 'clarity', 'evaluators: [correctness, clarity]'],
-  'an assertion pattern': [`${OUTPUTS}      assertions:\n`, '        - ¦', '\n', 'Bonus: X', '        - Bonus: what is good to have'],
-  'a declared tool': [TOOLS, 'checks: [{ called: { tool: ¦ } }]', '\n', 'search', 'checks: [{ called: { tool: search } }]'],
-  "a declared tool's argument": [TOOLS, 'checks: [{ called: { tool: search, args: { ¦ } } }]', '\n', 'max_price', 'checks: [{ called: { tool: search, args: { max_price: ¦ } } }]'],
-  'a case beside a broken one': ['cases:\n  - id: "open\n  - id: b\n', '    inp¦', '\n', 'inputs', '    inputs:\n      ¦'],
-  'a file with a BOM and CRLF': ['\uFEFFcases:\r\n  - id: a\r\n', '    metadata: { source: c¦ }', '\r\n', 'customer', '    metadata: { source: customer }'],
+  'an assertion pattern': [
+    `${OUTPUTS}      assertions:\n`,
+    '        - ¦',
+    '\n',
+    'Bonus: X',
+    '        - Bonus: what is good to have',
+  ],
+  'a declared tool': [
+    TOOLS,
+    'checks: [{ called: { tool: ¦ } }]',
+    '\n',
+    'search',
+    'checks: [{ called: { tool: search } }]',
+  ],
+  "a declared tool's argument": [
+    TOOLS,
+    'checks: [{ called: { tool: search, args: { ¦ } } }]',
+    '\n',
+    'max_price',
+    'checks: [{ called: { tool: search, args: { max_price: ¦ } } }]',
+  ],
+  'a case beside a broken one': [
+    'cases:\n  - id: "open\n  - id: b\n',
+    '    inp¦',
+    '\n',
+    'inputs',
+    '    inputs:\n      ¦',
+  ],
+  'a file with a BOM and CRLF': [
+    '\uFEFFcases:\r\n  - id: a\r\n',
+    '    metadata: { source: c¦ }',
+    '\r\n',
+    'customer',
+    '    metadata: { source: customer }',
+  ],
 };
 
 describe('accepting a completion', () => {
@@ -75,7 +153,10 @@ test('traits come with their meaning and how many cases use them, also from case
   const { find, labels } = await offered(`${used}${used}- metadata: { traits: [refusal, ¦] }\n`, {
     files: { 'casetrace.yaml': 'traits: { warranty: "Knows [the terms](x)" }\n' },
   });
-  expect(find('warranty')).toMatchObject({ detail: '2 cases', documentation: { value: 'Knows \\[the terms\\]\\(x\\)' } });
+  expect(find('warranty')).toMatchObject({
+    detail: '2 cases',
+    documentation: { value: 'Knows \\[the terms\\]\\(x\\)' },
+  });
   expect(labels).not.toContain('refusal');
 });
 

@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { editor } from '../support/language-client';
 
-const withOutputs = (lines) => `cases:\n  - id: a\n    inputs: { query: Hi }\n    outputs:\n      ${lines.replaceAll('\n', '\n      ')}\n`;
+const withOutputs = (lines) =>
+  `cases:\n  - id: a\n    inputs: { query: Hi }\n    outputs:\n      ${lines.replaceAll('\n', '\n      ')}\n`;
 const withAssertion = (text) => withOutputs(`assertions:\n  - Greets\n  - ${text}`);
 const withChecks = (...checks) => withOutputs(`checks:\n${checks.map((check) => `  - ${check}`).join('\n')}`);
 const GOOD = withChecks('contains: Hello');
@@ -48,13 +49,23 @@ const ROWS = [
   ['nothing-graded', '- id: «a»\n  inputs: { query: Hi }\n', 'Nothing decides'],
   ['only-bonus', withOutputs('assertions:\n  - «Bonus: smiles»'), 'no score'],
   ['unread-assertions', `evaluators: [clarity]\n${withOutputs('assertions: [«Greets»]')}`, 'Add "correctness"'],
-  ['misspelt-tool', `tools: { place_order: {} }\n${withChecks('forbidden_tools: [«place_ordr»]')}`, 'place_order', 'place_order'],
+  [
+    'misspelt-tool',
+    `tools: { place_order: {} }\n${withChecks('forbidden_tools: [«place_ordr»]')}`,
+    'place_order',
+    'place_order',
+  ],
   ['misspelt-input', GOOD.replace('query', '«querry»'), 'Did you mean "query"?', 'query'],
   ['pattern-near-miss', withAssertion('«Optional:» smiles'), 'counts towards the score', 'Bonus:'],
   ['pattern-near-miss', withAssertion('"«(bonus)» smiles"'), 'Write "Bonus:"', 'Bonus:'],
   ['pattern-near-miss', withAssertion('«If the user is rude»'), 'no consequence'],
   ['misplaced-check', withAssertion('«contains: 90 W»'), 'Move it under "checks"'],
-  ['yaml-syntax', '- id: a\n  inputs:\n    query: «Note: be quick»\n  outputs: { assertions: [b] }\n', 'starts a map', '"Note: be quick"'],
+  [
+    'yaml-syntax',
+    '- id: a\n  inputs:\n    query: «Note: be quick»\n  outputs: { assertions: [b] }\n',
+    'starts a map',
+    '"Note: be quick"',
+  ],
   ['yaml-syntax', withChecks('matches: «"\\d+"»'), 'single quotes', "'\\d+'"],
   ['yaml-syntax', withAssertion('«"Sorry" comes first»'), 'in quotes', '"\\"Sorry\\" comes first"'],
   ['yaml-syntax', withAssertion('«`get_specs` is named»'), 'in quotes', '"`get_specs` is named"'],
@@ -72,7 +83,10 @@ describe('a fault is underlined where it is, explained, and fixed', () => {
     const [found, ...others] = (await file.diagnostics()).filter(({ severity }) => severity <= 2);
     expect(others).toEqual([]);
     expect(found).toMatchObject({ code, message: expect.stringContaining(message) });
-    expect([found.range.start, found.range.end].map((at) => file.document.offsetAt(at))).toEqual([above.length, above.length + underlined.length]);
+    expect([found.range.start, found.range.end].map((at) => file.document.offsetAt(at))).toEqual([
+      above.length,
+      above.length + underlined.length,
+    ]);
     if (fixed === undefined) return;
 
     const [fix] = await file.ask('codeAction', { range: found.range, context: { diagnostics: [found] } });
@@ -109,7 +123,9 @@ describe('declaring a trait', () => {
   });
 
   test('creates casetrace.yaml for a bare list', async () => {
-    expect(await fixesIn(suite.replace('cases:\n', ''))).toEqual([{ 'casetrace.yaml': 'traits:\n  warranty: What it means\n' }]);
+    expect(await fixesIn(suite.replace('cases:\n', ''))).toEqual([
+      { 'casetrace.yaml': 'traits:\n  warranty: What it means\n' },
+    ]);
   });
 });
 
@@ -132,7 +148,12 @@ test('a broken case does not hide the faults of the next, and the editor agrees 
   const shown = await open('a.cases.yaml').diagnostics();
   expect(shown.map(({ code }) => code)).toEqual(expect.arrayContaining(['yaml-syntax', 'unknown-trait']));
   expect((await json(['validate'])).diagnostics).toMatchObject(
-    shown.map(({ code, message, range: { start } }) => ({ code, message, line: start.line + 1, column: start.character + 1 })),
+    shown.map(({ code, message, range: { start } }) => ({
+      code,
+      message,
+      line: start.line + 1,
+      column: start.character + 1,
+    })),
   );
 });
 

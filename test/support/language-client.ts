@@ -15,7 +15,10 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
   const home = project(files);
   const uriOf = (name) => pathToFileURL(home.path(name)).href;
   const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { cwd: home.root, env: cleanEnvironment() });
-  const connection = createMessageConnection(new StreamMessageReader(server.stdout), new StreamMessageWriter(server.stdin));
+  const connection = createMessageConnection(
+    new StreamMessageReader(server.stdout),
+    new StreamMessageWriter(server.stdin),
+  );
   const exited = new Promise((resolve) => server.on('exit', resolve));
   onTestFinished(async () => {
     connection.dispose();
@@ -58,7 +61,10 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
     });
     const change = (...contentChanges) => {
       TextDocument.update(document, contentChanges, document.version + 1);
-      void connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: document.version }, contentChanges });
+      void connection.sendNotification('textDocument/didChange', {
+        textDocument: { uri, version: document.version },
+        contentChanges,
+      });
     };
     const lineText = (line) => document.getText().split(/\r?\n/)[line].trim();
     return {
@@ -67,7 +73,8 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
       position,
       change,
       lineText,
-      ask: (method, params = {}) => connection.sendRequest(`textDocument/${method}`, { textDocument, position, ...params }),
+      ask: (method, params = {}) =>
+        connection.sendRequest(`textDocument/${method}`, { textDocument, position, ...params }),
       /** Types over the first occurrence of `old`. */
       replace(old, text) {
         const start = document.getText().indexOf(old);
@@ -82,13 +89,16 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
         return serious.map(({ code, range }) => `${code}: ${document.getText(range)}`);
       },
       /** Each line that has a live verdict, as it reads on screen. */
-      verdicts: () => settle().then(() => verdicts.get(uri).lines.map(({ line, text }) => `${lineText(line)}  => ${text}`)),
+      verdicts: () =>
+        settle().then(() => verdicts.get(uri).lines.map(({ line, text }) => `${lineText(line)}  => ${text}`)),
     };
   }
 
   /** The text of each file that a workspace edit changes, by its name. */
   function applied({ changes = {}, documentChanges = [] }) {
-    const edited = documentChanges.filter(({ edits }) => edits).map(({ textDocument, edits }) => [textDocument.uri, edits]);
+    const edited = documentChanges
+      .filter(({ edits }) => edits)
+      .map(({ textDocument, edits }) => [textDocument.uri, edits]);
     const isNew = (uri) => documentChanges.some((each) => each.kind === 'create' && each.uri === uri);
     return Object.fromEntries(
       [...Object.entries(changes), ...edited].map(([uri, edits]) => {
@@ -100,7 +110,16 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
   }
   const nameOf = (uri) => decodeURIComponent(uri).slice(decodeURIComponent(uriOf('x')).length - 1);
 
-  return { ...home, connection, seen, open, applied, uriOf, nameOf, eventually: (check) => vi.waitFor(check, PATIENCE) };
+  return {
+    ...home,
+    connection,
+    seen,
+    open,
+    applied,
+    uriOf,
+    nameOf,
+    eventually: (check) => vi.waitFor(check, PATIENCE),
+  };
 }
 
 /** The text after accepting a completion, with its placeholders left as they are, and indented as editors do it. */

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../util/json';
 import type { Piece, SuiteDocument } from '../document';
 import { shift, type Edit } from '../problems';
 import { caseShape, rootOf } from '../schema/suite';
-import { lineStart } from '../yaml/lines';
+import { columnOf } from '../yaml/lines';
 import { childOf, isEmpty, itemsOf, textOf, type Node } from '../yaml/tree';
 import { insertInto } from './insert';
 import { blockText, styleOf } from './style';
@@ -69,7 +69,7 @@ export function declare(document: SuiteDocument, section: string, name: string, 
 
   const cases = settings?.keys.get('cases');
   if (cases && root.kind === 'map' && !root.flow && !settings?.keys.has(section)) {
-    const start = Math.max(lineStart(text, cases.start), text.startsWith('\uFEFF') ? 1 : 0);
+    const start = cases.start - columnOf(text, cases.start);
     return { start, end: start, text: blockText(addition, cases.start - start, style) + style.lineBreak };
   }
   const edit = insertInto(text, root, rootOf(document.kind, false).shape, addition, style);

@@ -9,11 +9,15 @@ import { blockText, flowText, type Style } from './style';
 /** Items for a list, or entries for a map, wrapped in the keys that lead to it: `{ outputs: { checks: [check] } }`. */
 export type Addition = Json[] | JsonObject;
 
-/** The one edit that merges `addition` into `node`, and changes nothing else. Undefined where the two differ in kind. */
+/**
+ * The one edit that merges `addition` into `node`, and changes nothing else. Undefined where the two differ in
+ * kind, or where an anchor would carry the addition to other places.
+ */
 export function insertInto(text: string, node: Node, shape: Shape, addition: Addition, style: Style): Edit | undefined {
   if (node.kind === 'scalar' || (node.kind === 'list') !== Array.isArray(addition)) return undefined;
   // What an alias stands for is shared with others, so this use gets a copy of its own.
   if (node.aliased) return { start: node.start, end: node.end, text: flowText(joined(text, node, shape, addition)) };
+  if (node.anchored) return undefined;
   const [key, inner] = Array.isArray(addition) ? [] : (Object.entries(addition)[0] ?? []);
   const entry = key === undefined ? undefined : entryOf(node, key);
   if (key === undefined || !entry) return append(text, node, addition, style);

@@ -10,7 +10,7 @@ export function lineEnd(text: string, offset: number): number {
 }
 
 export function columnOf(text: string, offset: number): number {
-  return offset - lineStart(text, offset);
+  return text.slice(lineStart(text, offset), offset).replace('\uFEFF', '').length;
 }
 
 export function countLineBreaks(text: string): number {

@@ -71,7 +71,9 @@ export function parseYaml(text: string, scope = EMPTY_SCOPE): ParsedYaml {
 function tokensOf(text: string): CST.Token[] {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  for (const lexeme of new Lexer().lex(text)) {
+  // The library would take a byte order mark for indentation.
+  parser.offset = text.startsWith('\uFEFF') ? 1 : 0;
+  for (const lexeme of new Lexer().lex(text.slice(parser.offset))) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (parser.stack.length > 2 * LIMITS.nesting) throw tooDeep({ start: parser.offset - 1, end: parser.offset });
   }
@@ -97,7 +99,10 @@ class TreeBuilder {
     const sizeBefore = this.size;
     const node = this.convert(source, depth);
     this.size += NODE_SIZE + (node.kind === 'scalar' ? node.text.length : 0);
-    if (source.anchor) this.result.anchors.set(source.anchor, { node, size: this.size - sizeBefore });
+    if (source.anchor) {
+      node.anchored = true;
+      this.result.anchors.set(source.anchor, { node, size: this.size - sizeBefore });
+    }
     return node;
   }
 
