@@ -1,4 +1,6 @@
 import type { ChatModel } from '../../model/chat-model';
+// Loaded with this file, so that the first attempts do not count its loading as latency.
+import '../../model/client';
 import { openChatModel } from '../../model/open';
 import { chatSchema, type ChatSettings } from '../../suite/schema/target';
 import type { MatrixEntry } from '../../suite/suite';
