@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Option, type Command } from 'commander';
-import type { Conversion } from '../../core/scaffold/convert/convert';
+import { convert, type Conversion } from '../../core/scaffold/convert/convert';
 import { MATCHES, type DatasetOptions } from '../../core/scaffold/convert/dataset';
 import { PARTIAL_TAG, slugOf } from '../../core/scaffold/convert/draft';
 import { DEFAULT_FOLDER, DEFAULT_NAME, objectionTo, scaffold } from '../../core/scaffold/scaffold';
@@ -84,18 +84,15 @@ export async function execute(command: Command): Promise<ExitCode> {
   }
   const folder = command.args[0] ?? DEFAULT_FOLDER;
   const name = options.name ?? ((from && slugOf(basename(from).replace(/\..*/, ''))) || DEFAULT_NAME);
-  const objection = objectionTo({ folder, name, starter: options.target });
-  if (objection) throw new UserError(`${objection} Nothing was changed; --name sets the name.`);
-
   let starter = options.target;
-  let conversion: Conversion | undefined;
   if (from === undefined) {
     starter ??= process.stdin.isTTY && process.stdout.isTTY && !json ? await askForStarter() : 'js';
     if (!starter) return EXIT.cancelled;
-  } else {
-    const { convert } = await import('../../core/scaffold/convert/convert');
-    conversion = convert(from, { ...options, inputColumns: options.inputColumn });
   }
+  const objection = objectionTo({ folder, name, starter });
+  if (objection) throw new UserError(`${objection} Nothing was changed; --name sets the name.`);
+
+  const conversion = from === undefined ? undefined : convert(from, { ...options, inputColumns: options.inputColumn });
   const { suite, agent } = scaffold({ folder, name, starter, port, content: conversion });
 
   if (json) {
