@@ -1,5 +1,5 @@
 import type { ChatModel, ChatReply, ChatRequest } from '../../core/model/chat-model';
-import { UserError } from '../../core/util/errors';
+import { ModelError, ModelUnavailable } from '../../core/model/errors';
 import type { FromRunner, JudgeChoice, ToRunner } from './protocol';
 
 type Answer = Extract<ToRunner, { type: 'chatReply' | 'chatFault' }>;
@@ -40,7 +40,7 @@ export class ModelRelay {
       this.send({ type: 'chatCancel', id });
       throw signal.reason;
     }
-    if (answer.type === 'chatFault') throw new UserError(answer.message);
+    if (answer.type === 'chatFault') throw new (answer.lasting ? ModelUnavailable : ModelError)(answer.message);
     return { text: answer.text };
   }
 }

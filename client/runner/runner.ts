@@ -65,7 +65,7 @@ function outcomeOf(ending: Ending, { root }: Project): Outcome {
     throw new InvalidSuiteError(problems, problems[0] as Problem);
   }
   if (ending.stack === undefined) throw new UserError(ending.message);
-  log.error(ending.stack);
+  if (ending.stack) log.error(ending.stack);
   throw new MendableError(ending.message, SHOW_LOG);
 }
 
