@@ -1,0 +1,84 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { SUITE, verdict } from '../insight/stored-run';
+import { FAILING, PASSING, QUESTION, storeCase } from '../panel/stored-traces';
+import { project } from '../support/project';
+import { openEditor } from './support/editor';
+
+const PATIENCE = { timeout: 30_000 };
+
+const CASES = `target: { command: [node, agent.mjs] }
+cases:
+  - id: monitor-90w
+    inputs:
+      query: ${QUESTION}
+    outputs:
+      assertions:
+        - Recommends the Vela 27C
+        - Stays under $400
+      checks:
+        - contains: Vela # as the shop spells it
+        - called: { tool: search_catalog, args: { max_price: 400 } }
+`;
+
+async function openLastResult(root) {
+  const editor = await openEditor(root);
+  await editor.openFile(SUITE);
+  await editor.clickLens(/fail/i);
+  await editor.panel().getByRole('tree', { name: 'Steps' }).waitFor();
+  return editor;
+}
+
+test('a verdict leads to its YAML line, a step becomes a check, and the panel comes back after a reload', async () => {
+  // Two lines have been added above the case since it ran.
+  const suite = `# The shop's cases\nname: shop\n${CASES}`;
+  const { root, read } = project({ [SUITE]: suite });
+  storeCase(root, PASSING);
+  storeCase(root, FAILING);
+  const editor = await openLastResult(root);
+  const panel = editor.panel();
+  const detail = panel.getByRole('region', { name: 'Step', exact: true });
+  const cursorAt = (line) => editor.page.locator('.statusbar').getByText(`Ln ${line},`).waitFor();
+  const saved = async () => {
+    await editor.runCommand('File: Save All Files');
+    return read(SUITE);
+  };
+
+  await panel.getByRole('button', { name: /^Step 11/ }).click();
+  expect(await detail.locator('mark').innerText()).toBe('up to 65 W');
+  await detail.getByRole('button', { name: 'line 8' }).click();
+  await cursorAt(10);
+
+  await panel.getByRole('treeitem', { name: /sku: V27C/ }).click();
+  await detail.getByText('Step 6').waitFor();
+  await detail.getByRole('button', { name: 'Must call with these arguments' }).click();
+  await cursorAt(15);
+  const added = async () => parse((await saved()).replace(suite, ''));
+  await expect.poll(added, PATIENCE).toEqual([{ called: { tool: 'get_specs', args: { sku: 'V27C' } } }]);
+  await editor.runCommand('Undo');
+  await expect.poll(saved, PATIENCE).toBe(suite);
+
+  await editor.reload();
+  await detail.getByText('Step 6').waitFor();
+  await panel.getByRole('button', { name: 'Diff with the last pass' }).click();
+  await panel.getByText('first divergence').waitFor();
+  await editor.page.locator('.tab', { hasText: 'Diff: monitor-90w' }).waitFor();
+  await panel.getByRole('button', { name: 'Back' }).click();
+  await detail.getByText('Step 6').waitFor();
+});
+
+test('a stored path outside the project is not opened, and a deleted run says that it is gone', async () => {
+  const { root } = project({ [SUITE]: CASES });
+  const elsewhere = project({ 'other.yaml': 'private: true\n' }).path('other.yaml');
+  const verdicts = [verdict('called', 'fail', { at: { file: elsewhere, line: 1 } })];
+  const { folder } = storeCase(root, { ...FAILING, verdicts });
+  const editor = await openLastResult(root);
+
+  await editor.panel().getByRole('button', { name: 'other.yaml:1' }).click();
+  await editor.notification('is not a suite of this project').waitFor();
+  expect(await editor.page.locator('.tab', { hasText: 'other.yaml' }).count()).toBe(0);
+
+  rmSync(folder, { recursive: true });
+  await editor.panel().getByRole('alert').getByText('There is no run').waitFor();
+});
