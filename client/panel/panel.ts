@@ -6,7 +6,7 @@ import { oneLine } from '../../core/util/format';
 import { documentHead } from '../../webview/protocol/document';
 import { pageMessageSchema, type HostMessage, type PageMessage } from '../../webview/protocol/messages';
 import { answerQuery } from '../../webview/protocol/queries';
-import { routeSchema, type Route } from '../../webview/protocol/routes';
+import { routeSchema, type Route, type TraceRef } from '../../webview/protocol/routes';
 import { reportFault } from '../faults';
 import { carryOut } from './intents';
 import type { PanelServices } from './services';
@@ -49,6 +49,12 @@ export class Panel implements vscode.WebviewPanelSerializer {
       this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Casetrace', where, { enableFindWidget: true }));
     }
     this.place?.source.refresh();
+    if (route.page === 'result') setImmediate(() => this.readAhead(route));
+  }
+
+  /** Reads a trace while the page is still loading. A failure is dropped here, and met again when the page asks. */
+  private readAhead(ref: TraceRef): void {
+    if (this.place) answerQuery(this.place.source, { type: 'query', id: 0, name: 'digest', params: ref });
   }
 
   /** Call it when a project's runs were added, extended or deleted, as often as that happens. */

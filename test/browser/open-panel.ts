@@ -14,11 +14,8 @@ afterAll(() => browser?.close());
 
 const bundle = (name) => readFileSync(join(REPOSITORY, 'dist', name), 'utf8');
 
-/**
- * Opens the built panel, as a report of all the project's runs, on `route` or else on the newest run's first result.
- * The test fails if the page throws, breaks its content security policy or asks the network for anything.
- */
-export async function openPanel(root, { route, width = 1200, ...options } = {}) {
+/** Opens the built panel, as a report of all the project's runs, on `route` or else on the newest run's first result. */
+export function openPanel(root, { route, ...options } = {}) {
   const store = new Store(root);
   const runs = store.runIds().map((id) => store.read(id));
   const file = join(root, 'report.html');
@@ -29,6 +26,11 @@ export async function openPanel(root, { route, width = 1200, ...options } = {}) 
   });
   writeFileSync(file, [...document].join(''));
 
+  return openFile(file, options);
+}
+
+/** The test fails if the page throws, breaks its content security policy or asks the network for anything. */
+export async function openFile(file, { width = 1200, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width, height: 900 }, ...options });
   const faults = [];
   page.setDefaultTimeout(20_000);

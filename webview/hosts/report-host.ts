@@ -1,9 +1,16 @@
 import type { Run } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
-import { canonicalJson } from '../../core/util/json';
+
 import type { HostMessage, PageMessage } from '../protocol/messages';
 import { answerQuery } from '../protocol/queries';
-import { bodyElement, REPORT_ELEMENT, runElement, type EmbeddedBody, type EmbeddedReport } from '../protocol/report';
+import {
+  answerElement,
+  bodyElement,
+  REPORT_ELEMENT,
+  runElement,
+  type EmbeddedBody,
+  type EmbeddedReport,
+} from '../protocol/report';
 import type { Route } from '../protocol/routes';
 import type { DataSource } from '../protocol/source';
 import type { Host } from './host';
@@ -66,13 +73,14 @@ export function reportHost(): Host {
   };
   addEventListener('popstate', () => (returning ? record(returning) : show()));
 
+  const early = new Set([...document.scripts].map(({ id }) => id));
   const loaded = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
   const answer = async (query: Extract<PageMessage, { type: 'query' }>): Promise<HostMessage> => {
-    const asked = canonicalJson([query.name, query.params]);
-    const ready = report.answers.find(({ name, params }) => canonicalJson([name, params]) === asked);
-    if (ready) return { type: 'answer', id: query.id, value: ready.value };
-    await loaded;
-    return answerQuery(source, query);
+    const id = answerElement(query.name, query.params);
+    // The first page's answers come before this script in the file. Any other element may still be loading.
+    if (!early.has(id)) await loaded;
+    if (!document.getElementById(id)) return answerQuery(source, query);
+    return { type: 'answer', id: query.id, value: embedded(id, 'This page') };
   };
 
   return {

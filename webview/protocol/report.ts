@@ -1,13 +1,20 @@
 import type { Attempt, Body, Run } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
+import { canonicalJson } from '../../core/util/json';
+import { openingAnswers } from '../result/queries';
 import { documentHead } from './document';
 import type { AnswerOf, ParamsOf, QueryName } from './queries';
-import type { Route } from './routes';
+import { refOf, type Route } from './routes';
 
 /** The ids of a report's JSON elements. Each trace has its own, which is parsed only when it is opened. */
 export const REPORT_ELEMENT = 'report';
 export const runElement = (run: string) => `run-${encodeURIComponent(run)}`;
 export const bodyElement = (run: string, attempt: Attempt) => `body-${encodeURIComponent(run)}-${attempt.body[0]}`;
+
+export const answerElement = (name: string, params: unknown) => `${name}-${encodeURIComponent(canonicalJson(params))}`;
+
+/** In bytes. Parsing a larger trace would hold up its first paint, so what that needs is worked out beforehand. */
+const LARGE_BODY = 500_000;
 
 export type ReadyAnswer = {
   [Name in QueryName]: { name: Name; params: ParamsOf<Name>; value: AnswerOf<Name> };
@@ -15,7 +22,6 @@ export type ReadyAnswer = {
 
 export interface EmbeddedReport {
   route: Route;
-  answers: readonly ReadyAnswer[];
   /** Newest first. */
   runs: string[];
 }
@@ -40,6 +46,8 @@ function jsonElement(id: string, value: unknown): string {
   return `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>\n`;
 }
 
+const answerJson = ({ name, params, value }: ReadyAnswer) => jsonElement(answerElement(name, params), value);
+
 function embeddedBody(run: Run, attempt: Attempt, read: ReportParts['body']): EmbeddedBody {
   try {
     return read(run, attempt);
@@ -55,14 +63,19 @@ export function* reportDocument(parts: ReportParts): Generator<string> {
   const nonce = crypto.randomUUID();
   const ids = runs.map((run) => run.header.id);
   yield `${documentHead(nonce, title)}<style nonce="${nonce}">${style}</style>\n</head>\n<body>\n`;
-  yield jsonElement(REPORT_ELEMENT, { route, answers, runs: ids.toSorted().reverse() } satisfies EmbeddedReport);
+  yield jsonElement(REPORT_ELEMENT, { route, runs: ids.toSorted().reverse() } satisfies EmbeddedReport);
+  yield* answers.map(answerJson);
   // An HTML comment's opening inside a script would change where the browser thinks that the script ends.
   yield `<script nonce="${nonce}">${script.replaceAll('<!--', '\\x3c!--')}</script>\n`;
   for (const run of runs) {
     // The folder is a path on the machine that wrote the report, which its readers have no use for.
     yield jsonElement(runElement(run.header.id), { ...run, folder: '' });
     for (const attempt of run.results.flatMap((result) => result.attempts)) {
-      yield jsonElement(bodyElement(run.header.id, attempt), embeddedBody(run, attempt, body));
+      const value = embeddedBody(run, attempt, body);
+      yield jsonElement(bodyElement(run.header.id, attempt), value);
+      if (attempt.body[1] > LARGE_BODY && typeof value !== 'string') {
+        yield* openingAnswers(refOf(run.header.id, attempt), value).map(answerJson);
+      }
     }
   }
   yield '</body>\n</html>\n';

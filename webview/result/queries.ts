@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import type { Body } from '../../core/store/records';
+import type { Step } from '../../core/trace/trace';
 import { truncate } from '../../core/util/format';
 import type { Json } from '../../core/util/json';
 import { excerptOf } from '../content/excerpt';
 import { holds, patternOf, soughtSchema } from '../content/sought';
 import { defineQuery } from '../protocol/query';
-import { traceRefSchema } from '../protocol/routes';
+import { traceRefSchema, type TraceRef } from '../protocol/routes';
 import { findBody } from '../protocol/source';
 import { digestOf } from './data/digest';
 import { flagsOf } from './data/flags';
@@ -14,6 +16,21 @@ import { placeSchema, stepOf, valueAt } from './data/places';
 
 const about = z.object({ ref: traceRefSchema });
 const excerptIfSeen = (value: Json | undefined) => (value === undefined ? undefined : excerptOf(value));
+
+function detailOf(step: Step) {
+  const error = step.error && truncate(step.error, 20_000);
+  return { ...step, error, input: excerptIfSeen(step.input), output: excerptIfSeen(step.output) };
+}
+
+/** What the result page asks of a trace for its first paint. */
+export function openingAnswers(ref: TraceRef, body: Body) {
+  const digest = digestOf(body);
+  const opened = body.trace.steps.filter(({ id }) => id === digest.openingStep);
+  return [
+    { name: 'digest' as const, params: ref, value: digest },
+    ...opened.map((step) => ({ name: 'step' as const, params: { ref, id: step.id }, value: detailOf(step) })),
+  ];
+}
 
 export const resultQueries = {
   heading: defineQuery(traceRefSchema, headingOf),
@@ -25,11 +42,9 @@ export const resultQueries = {
     findBody(source, ref).trace.conversation.map(({ role, content }) => ({ role, content: excerptOf(content) })),
   ),
 
-  step: defineQuery(about.extend({ id: z.number() }), (source, { ref, id }) => {
-    const step = stepOf(findBody(source, ref), id);
-    const error = step.error && truncate(step.error, 20_000);
-    return { ...step, error, input: excerptIfSeen(step.input), output: excerptIfSeen(step.output) };
-  }),
+  step: defineQuery(about.extend({ id: z.number() }), (source, { ref, id }) =>
+    detailOf(stepOf(findBody(source, ref), id)),
+  ),
 
   content: defineQuery(
     about.extend({ place: placeSchema, offset: z.number().optional(), sought: soughtSchema.optional() }),

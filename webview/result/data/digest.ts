@@ -1,11 +1,23 @@
 import type { Body } from '../../../core/store/records';
+import { hasFailed } from '../../../core/trace/queries';
+import type { Trace } from '../../../core/trace/trace';
+import type { Verdict } from '../../../core/trace/verdict';
 import { truncate } from '../../../core/util/format';
 import { excerptOf } from '../../content/excerpt';
+import { byUrgency, evidenceOf } from './citations';
 import { rowOf } from './outline';
 
 /** More than a screenful. The rest of a long trace follows the first paint. */
 const FIRST_ROWS = 200;
 const TEXT_LENGTH = 20_000;
+
+/** The step that best answers "why did this fail?". */
+function openingStep({ steps }: Trace, verdicts: readonly Verdict[]): number | undefined {
+  const failed = byUrgency(verdicts).filter(({ verdict }) => verdict.status === 'fail');
+  const blamed = failed.flatMap(({ verdict }) => evidenceOf(verdict)).find(({ step }) => step !== undefined);
+  const proper = steps.filter(({ kind }) => kind !== 'other');
+  return blamed?.step ?? (proper.find(hasFailed) ?? proper[0] ?? steps[0])?.id;
+}
 
 /** What the first paint needs of a trace. Its size does not grow with the number or the size of the steps. */
 export function digestOf({ trace, verdicts, exchanges = [], log, case: asked }: Body) {
@@ -30,6 +42,7 @@ export function digestOf({ trace, verdicts, exchanges = [], log, case: asked }: 
     exchanges: exchanges.map(({ evaluator, replies }) => ({ evaluator, replies: replies.length })),
     /** The end of the log, which is where a crash is explained. */
     logEnd: log?.trim() ? log.slice(-2000).trimEnd().split('\n').slice(-8).join('\n') : undefined,
+    openingStep: openingStep(trace, verdicts),
     stepCount: trace.steps.length,
     firstRows: trace.steps.slice(0, FIRST_ROWS).map(rowOf),
   };
