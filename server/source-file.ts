@@ -39,13 +39,10 @@ export class SourceFile {
 
   /** The same object for as long as nothing in it changes, so that it can key what is derived from it. */
   get around(): Surroundings {
-    const layers = [this.config, this].flatMap((file) => (file ? layersOf(file.name, file.document) : []));
     const seenTools = this.seenTools.names;
-    const inputs = [seenTools, ...layers.map(({ piece }) => piece)];
-    const { cached } = this;
-    if (cached?.inputs.length === inputs.length && inputs.every((each, at) => each === cached.inputs[at])) {
-      return cached.around;
-    }
+    const inputs = [seenTools, this.document.pieces, this.config?.document.pieces];
+    if (this.cached?.inputs.every((each, index) => each === inputs[index])) return this.cached.around;
+    const layers = [this.config, this].flatMap((file) => (file ? layersOf(file.name, file.document) : []));
     const around = { context: new Context(layers), folder: dirname(this.path), seenTools, advice: true };
     this.cached = { inputs, around };
     return around;

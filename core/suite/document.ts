@@ -92,6 +92,7 @@ export class SuiteDocument {
       end <= offset + old.text.length &&
       this.length + typed.length <= LIMITS.fileSize &&
       !/\r(?!\n)/.test(text) &&
+      (text.endsWith('\n') || index === this.pieces.length - 1) &&
       isOneCase(old.text, this.indent) &&
       isOneCase(text, this.indent);
     if (staysOneCase && index > 0 && old.anchors.size === 0) {

@@ -37,12 +37,10 @@ export function splitSuite(text: string): Split {
   return { texts: [...texts, text.slice(start)], indent: first.indent };
 }
 
-/** Whether `splitSuite` would keep this text as one case, were it to stand between two others. */
+/** Whether `splitSuite` would keep this text as one case, given that it ends its line or the file. */
 export function isOneCase(text: string, indent: number): boolean {
   FIRST_DASH.lastIndex = 0;
-  return (
-    FIRST_DASH.exec(text)?.[1] === ' '.repeat(indent) && text.endsWith('\n') && !boundaryPattern(indent).test(text)
-  );
+  return FIRST_DASH.exec(text)?.[1] === ' '.repeat(indent) && !boundaryPattern(indent).test(text);
 }
 
 /** Finds the line break before a case, a document marker or a top-level key. */

@@ -56,11 +56,7 @@ function compute(file: SourceFile, { piece, reading }: PlacedCase): LiveCase | u
   if (results.length === 0) return undefined;
 
   const grading = context.gradingOf(name, piece, reading, context.grading({ file: name, line: 1 }));
-  const readings = [file.config?.document.pieceAt(0), ...context.layers.map((layer) => layer.piece)].map(
-    (each) => each?.reading,
-  );
-  // Where a file is one piece, its settings are complete only if all its cases are too.
-  const complete = reading.sound && !piece.reading.broken && !readings.some((each) => each?.problems.some(isError));
+  const complete = reading.sound && !piece.reading.broken && hasSoundSettings(file);
   const entries = latest.flatMap(({ entry, past }) => {
     if (!past) return [];
     const bodies = () => past.result.attempts.map((attempt) => project.body(past.run, attempt));
@@ -95,6 +91,14 @@ function compute(file: SourceFile, { piece, reading }: PlacedCase): LiveCase | u
     results,
     regradable: entries.some(({ attempts }) => attempts.some(({ regradable }) => regradable)),
   };
+}
+
+/** Settings with errors may hide checks. In a file that is parsed whole, any error counts as theirs. */
+function hasSoundSettings({ document, config }: SourceFile): boolean {
+  return [config?.document.pieces[0], document.pieces[0], document.pieces.at(-1)].every((piece) => {
+    const isCase = piece?.reading.cases.length === 1 && !piece.reading.settings;
+    return isCase || !piece?.reading.problems.some(isError);
+  });
 }
 
 function unlessDamaged(regrade: () => LiveAttempt[]): LiveAttempt[] {

@@ -1,0 +1,201 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { accept, editor } from '../support/language-client';
+import { judgement, modelServer } from '../support/model-server';
+
+const AGENT = `import { appendFileSync } from 'node:fs';
+export default ({ inputs, config, attempt }) => {
+  appendFileSync(new URL('calls.log', import.meta.url), '.');
+  if (inputs.query === 'Break') throw new Error('Out of order');
+  const watts = config?.name === 'naive' || attempt === 2 ? 65 : 90;
+  return { output: 'It charges at ' + watts + ' W', steps: [{ kind: 'tool', name: 'search_catalog', input: { max_price: 400 } }] };
+};
+`;
+const CASES = `cases:
+  - id: a
+    inputs: { query: Watts? }
+    outputs:
+      checks:
+        - contains: 90 W
+    metadata: { goal: Charging }
+`;
+const NAME = 'a.cases.yaml';
+
+/** A suite that has run once, open in the editor. */
+async function afterRun(suite, options) {
+  const session = await editor(
+    { 'agent.mjs': AGENT, 'casetrace.yaml': 'target: { module: { path: agent.mjs } }\n', [NAME]: suite },
+    options,
+  );
+  const { run } = await session.json(['run']);
+  const file = session.open(NAME);
+  const lenses = async () => (await file.ask('codeLens')).map(({ command }) => command?.title);
+  return { ...session, run, file, lenses };
+}
+
+test('a check is graded again as it is typed, with no call to the agent', async () => {
+  const { file, read } = await afterRun(CASES);
+  expect(await file.verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
+  file.replace('90', '95');
+  expect(await file.verdicts()).toEqual([
+    '- id: a  => fail: contains: The answer does not contain "95 W".',
+    '- contains: 95 W  => fail: The answer does not contain "95 W".',
+  ]);
+  file.replace('95 W', '90 W\n        - called: search_catalog');
+  file.replace('Charging', 'Power');
+  expect(await file.verdicts()).toEqual([
+    '- id: a  => pass',
+    '- contains: 90 W  => pass',
+    '- called: search_catalog  => pass',
+  ]);
+  expect(read('calls.log')).toBe('.');
+});
+
+test.each([
+  ['a half-typed check', '90 W', '90 W\n        - call'],
+  ['broken YAML', 'Charging }', 'Charging'],
+  ['a half-typed check of the suite', 'cases:', 'checks: [max_steps: x]\ncases:'],
+])('with %s the case does not claim to pass', async (_name, old, typed) => {
+  const { file } = await afterRun(CASES);
+  file.replace(old, typed);
+  expect(await file.verdicts()).toContain('- id: a  => stale: Mend the errors to see the verdict.');
+});
+
+test('changed inputs make the whole case stale until they are changed back', async () => {
+  const { file } = await afterRun(CASES);
+  file.replace('Watts?', 'Volts?');
+  expect(await file.verdicts()).toEqual([
+    '- id: a  => stale: The inputs changed. Run the case again.',
+    '- contains: 90 W  => stale',
+  ]);
+  file.replace('Volts?', '"Watts?"');
+  expect(await file.verdicts()).toContain('- id: a  => pass');
+});
+
+test('with a matrix, a line says which entry fails, and each entry has a lens', async () => {
+  const { file, lenses, run } = await afterRun(
+    `run_matrix: [name: careful, { name: naive, depth: 1 }]\nchecks: [not_contains: '65']\n${CASES}`,
+  );
+  expect(await file.verdicts()).toEqual([
+    "checks: [not_contains: '65']  => fail in 1 of 1 case",
+    expect.stringContaining('- id: a  => fail in naive: not_contains:'),
+    '- contains: 90 W  => fail in naive: The answer does not contain "90 W".',
+  ]);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'careful: pass', 'naive: fail']);
+  expect((await file.ask('codeLens')).at(-1).command).toMatchObject({
+    command: 'casetrace.openResult',
+    arguments: [{ uri: file.uri, case: 'a', run, config: 'naive' }],
+  });
+  file.replace('depth: 1', 'depth: 2');
+  expect(await file.verdicts()).toContain('- id: a  => stale in naive: The matrix entry changed. Run the case again.');
+  file.replace('name: naive', 'name: new');
+  expect(await file.verdicts()).toContain('- id: a  => ungraded in new: Not run yet.');
+});
+
+test('repeats fold by the rule that is written now', async () => {
+  const { file } = await afterRun(`repeats: 3\n${CASES}`);
+  expect(await file.verdicts()).toContain('- id: a  => pass (2 of 3 passed)');
+  file.replace('cases:', 'pass_if: all\ncases:');
+  expect((await file.verdicts())[0]).toContain('=> fail (2 of 3 passed)');
+});
+
+test('no check is graded against the trace of a target that broke', async () => {
+  const { file } = await afterRun(CASES.replace('Watts?', 'Break').replace('contains', 'not_contains'));
+  expect(await file.verdicts()).toEqual([expect.stringMatching(/^- id: a {2}=> error: .*Out of order/)]);
+});
+
+test('an edited assertion is stale, with a lens to re-grade it, and typing asks no judge', async () => {
+  const judge = await modelServer([judgement(['met', 'missed', 'missed']), judgement(['met', 'met', 'missed'])]);
+  const assertions =
+    'assertions:\n        - Gives the watts\n        - Names a model\n        - Bonus: is brief\n      checks:';
+  const session = await afterRun(`judge: ${judge.settings({ samples: 1 })}\n${CASES.replace('checks:', assertions)}`);
+  const { file, lenses, eventually } = session;
+  expect((await file.verdicts()).slice(1, 4)).toEqual([
+    '- Gives the watts  => pass',
+    '- Names a model  => fail: It is missed.',
+    '- Bonus: is brief  => ungraded: Bonus missed. It is missed.',
+  ]);
+  const position = file.document.positionAt(file.document.getText().indexOf('Names a'));
+  expect((await file.ask('hover', { position })).contents.value).toContain('**fail**: It is missed');
+  file.replace('90 W', '90');
+  expect(await lenses()).not.toContain('Re-grade');
+
+  file.replace('Names a model', 'Names a unit');
+  expect((await file.verdicts()).slice(0, 3)).toEqual([
+    '- id: a  => stale: Edited since it was graded.',
+    '- Gives the watts  => pass',
+    '- Names a unit  => stale: Edited since it was graded.',
+  ]);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: fail', 'Re-grade']);
+  expect(judge.requests).toHaveLength(1);
+
+  session.write(NAME, file.document.getText());
+  await session.cli(['grade', 'latest']);
+  await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass ✗✓']);
+});
+
+test("the user's evaluator is never run by typing", async () => {
+  const { file, write } = await afterRun(CASES);
+  write('evaluator.mjs', 'throw new Error("It was run");');
+  file.replace(
+    '    metadata',
+    '      evaluators:\n        - custom: { name: own, module: { path: evaluator.mjs } }\n    metadata',
+  );
+  expect((await file.verdicts()).map((line) => line.split('=> ')[1].split(':')[0])).toEqual(['stale', 'pass', 'stale']);
+});
+
+test('runs that come and go on disk show with no reload', async () => {
+  const { file, cli, path, seen, eventually } = await afterRun(CASES);
+  rmSync(path('.casetrace'), { recursive: true });
+  await eventually(async () => expect(await file.verdicts()).toEqual([]));
+  const refreshes = seen.lensRefreshes;
+  await cli(['run']);
+  await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
+  await eventually(() => expect(seen.lensRefreshes).toBeGreaterThan(refreshes));
+});
+
+test('a stored trace that cannot be read is an error, not a verdict', async () => {
+  const { json, write, open } = await editor({
+    'agent.mjs': AGENT,
+    [NAME]: `target: { module: { path: agent.mjs } }\n${CASES}`,
+  });
+  const { run } = await json(['run']);
+  write(`.casetrace/runs/${run}/bodies.jsonl`, 'lost');
+  expect(await open(NAME).verdicts()).toEqual([expect.stringContaining('- id: a  => error')]);
+});
+
+test('tool names and arguments come from stored traces, for completion and to catch a slip', async () => {
+  const { open, write, json } = await afterRun(CASES);
+  const complete = async (marked) => {
+    const file = open(NAME, marked);
+    return accept(file, (await file.ask('completion'))[0]);
+  };
+  expect(await complete('checks: [forbidden_tools: [¦]]')).toBe('checks: [forbidden_tools: [search_catalog]]');
+  expect(await complete('checks:\n- called:\n    tool: search_catalog\n    args:\n      ¦')).toContain(
+    '      max_price: ¦',
+  );
+
+  const slip = CASES.replace('contains: 90 W', 'forbidden_tools: [search_catlog]');
+  expect(await open(NAME, slip).problems()).toEqual(['misspelt-tool: search_catlog']);
+  write(NAME, slip);
+  expect((await json(['validate'])).diagnostics).toContainEqual(expect.objectContaining({ code: 'misspelt-tool' }));
+});
+
+test('in a long suite, verdicts follow the screen, and far lenses are filled in on request', async () => {
+  const many = Array.from({ length: 300 }, (_, n) => `  - id: c${n}\n    inputs: { query: Hi }\n`).join('');
+  const { file, connection } = await afterRun(`checks: [contains: W]\ncases:\n${many}`);
+  expect(await file.verdicts()).not.toContain('- id: c299  => pass');
+  const resolved = await connection.sendRequest('codeLens/resolve', (await file.ask('codeLens')).at(-1));
+  expect(resolved.command).toMatchObject({ title: 'Last run: pass', arguments: [{ case: 'c299' }] });
+  await connection.sendNotification('casetrace/viewport', { uri: file.uri, ranges: [{ start: 580, end: 602 }] });
+  expect(await file.verdicts()).toContain('- id: c299  => pass');
+});
+
+test('other editors get the verdicts as inlay hints', async () => {
+  const { file } = await afterRun(CASES, { casetraceClient: false });
+  const range = { start: { line: 4, character: 0 }, end: { line: 9, character: 0 } };
+  expect(await file.ask('inlayHint', { range })).toMatchObject([
+    { label: '✓ pass', position: { line: 5, character: 24 } },
+  ]);
+});
