@@ -113,9 +113,10 @@ export class Workbench {
       .first();
   }
 
-  /** The list is made once per search, and may lack what an extension that is still starting will add. */
+  /** The list is made once each time it opens, and may lack what an extension that is still starting will add. */
   async #search(query, label) {
     await this.#retry(async () => {
+      if (await this.#input.isVisible()) await this.#input.press('Escape', { timeout: 3000 });
       await this.press('F1');
       await this.#input.fill(query, { timeout: 3000 });
       await this.#row(label).click({ timeout: 5000 });
