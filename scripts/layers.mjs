@@ -20,6 +20,7 @@ const LAYERS = {
   'core/run': {
     values: [...PURE, ...PLUMBING, 'core/model', 'core/suite', 'core/grade', 'core/target', 'core/store'],
   },
+  'core/draft': { values: [...PURE, ...PLUMBING, 'core/model', 'core/suite', 'core/store', 'core/run'] },
   'core/scaffold': { values: [...PURE, ...PLUMBING, 'core/suite'] },
   'core/insight': { values: PURE, types: ['core/store'], pure: true },
   'core/export': { values: ['core/util', 'core/trace', 'core/insight'], types: ['core/store'] },

@@ -4,6 +4,7 @@ import { addUsage, countedSteps, hasFailed, RETRY_STORM_CALLS, retryStorms, tool
 import type { ResultKey } from '../trace/result-key';
 import { attemptStatus } from '../trace/status';
 import type { Trace } from '../trace/trace';
+import { userTurns, wasAbandoned, wasRephrased } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { groupBy, sum, sumKnown } from '../util/collections';
 import { truncate } from '../util/format';
@@ -38,7 +39,10 @@ function trajectoryStats(trace: Trace, { calls }: SuiteFigures): Stats['trajecto
 function statsOf(trace: Trace, figures: SuiteFigures): Stats {
   return {
     completed: trace.error === undefined && Boolean(trace.output?.trim()),
-    turns: trace.conversation.filter((message) => message.role === 'user').length,
+    broke: trace.error !== undefined || undefined,
+    turns: userTurns(trace).length,
+    rephrased: wasRephrased(trace) || undefined,
+    abandoned: wasAbandoned(trace) || undefined,
     latency_ms: trace.latency_ms,
     usage: trace.usage,
     cost_usd: figures.costUsd ?? trace.cost_usd,

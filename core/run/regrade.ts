@@ -1,13 +1,15 @@
 import type { Attempt, Body, Planned, Result, Run, SuiteRecord } from '../store/records';
 import { Store } from '../store/store';
 import { gradingFingerprint } from '../suite/case-fingerprint';
-import type { Inputs, Suite } from '../suite/suite';
+import type { Suite } from '../suite/suite';
 import { keyOf, labelOf, type ResultKey } from '../trace/result-key';
+import { userTurns } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { UserError } from '../util/errors';
 import { plural } from '../util/format';
 import { canonicalJson } from '../util/json';
 import { execute, type Task } from './execute';
+import { inputsOf } from './inputs';
 import type { EngineOptions } from './options';
 import { plannedOf, workByKey, type Work } from './plan';
 import { select, type Selection } from './selection';
@@ -76,8 +78,7 @@ class Regrading {
       grading_fingerprint,
     };
     return this.task(result, planned, grading, async (body, signal) => {
-      const turns = body.trace.conversation.filter(({ role }) => role === 'user').map(({ content }) => content);
-      const inputs: Inputs = turns.length === 1 ? { query: turns.join('') } : { turns };
+      const inputs = inputsOf(userTurns(body.trace));
       const subject = { id, inputs, grading, metadata: { traits, distractors, tags, source } };
       const graded = await this.session.grade(suite, subject, body, signal);
       const kept = body.verdicts.filter(({ by }) => by === 'imported').map((verdict) => ({ ...verdict, gate: false }));
@@ -173,6 +174,7 @@ export async function regradeRun(
       git: header.git,
       parents: [header.id],
       imported: header.imported,
+      graded_by: header.imported ? onlySuite(suites).file : undefined,
       suites: records,
     },
     tasks.map((task) => task.planned),

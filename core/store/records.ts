@@ -37,6 +37,8 @@ export const headerSchema = z.object({
   parents: z.array(z.string()).optional(),
   /** Its traces came from a file, not from a target, so their text may be private. */
   imported: z.boolean().optional(),
+  /** The suite that imported traces were graded by. */
+  graded_by: z.string().optional(),
   suites: z.array(suiteRecordSchema),
 });
 export type RunHeader = z.infer<typeof headerSchema>;
@@ -63,7 +65,11 @@ export type Planned = z.infer<typeof plannedSchema>;
 export const statsSchema = z.object({
   /** The agent gave a final answer and did not break. */
   completed: z.boolean(),
+  broke: z.boolean().optional(),
   turns: z.number(),
+  /** Heuristics about the user, set only where they hold. */
+  rephrased: z.boolean().optional(),
+  abandoned: z.boolean().optional(),
   latency_ms: z.number().optional(),
   usage: usageSchema.optional(),
   cost_usd: z.number().optional(),

@@ -1,0 +1,92 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { stringify } from 'yaml';
+import { appendCases } from '../../core/draft/append';
+import type { Draft } from '../../core/draft/draft';
+import { draftCases, type DraftRequest } from '../../core/draft/request';
+import { DEFAULT_VARIANTS } from '../../core/draft/variants';
+import { select } from '../../core/run/selection';
+import { Store } from '../../core/store/store';
+import { readCaseList } from '../../core/draft/case-list';
+import { applyEdit } from '../../core/suite/edits/insert';
+import type { Suite } from '../../core/suite/suite';
+import { findProjectRoot, readText } from '../../core/system/files';
+import { UserError } from '../../core/util/errors';
+import { plural } from '../../core/util/format';
+import { EXIT, type ExitCode } from '../command';
+import { positiveInteger } from '../options';
+import { plain, print, printJson, printNote } from '../output';
+import { interruptible } from '../run/interrupt';
+import { loadValidSuites } from '../run/load';
+
+interface Options {
+  from?: string;
+  case?: string;
+  config?: string;
+  attempt?: number;
+  dryRun?: boolean;
+  distractor?: string;
+  count: number;
+  add?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<suite>', 'the suite file that the cases are for')
+    .option('--from <run>', 'add a case made from a trace of this run')
+    .option('--case <id>', "the trace's id, or with --distractor the case to vary")
+    .option('--config <name>', "the trace's matrix entry")
+    .option('--attempt <n>', "the trace's attempt", positiveInteger)
+    .option('--dry-run', 'print the case, and add nothing')
+    .addOption(new Option('--distractor <name>', 'print variants of a case that lay this trap').conflicts('from'))
+    .option('--count <n>', 'how many variants', positiveInteger, DEFAULT_VARIANTS)
+    .addOption(
+      new Option('--add <file>', 'add printed cases that you have saved and read').conflicts(['from', 'distractor']),
+    )
+    .option('--json', 'print one JSON document');
+}
+
+function requestOf(root: string, { from, case: caseId, config, attempt, distractor, count }: Options): DraftRequest {
+  if (distractor !== undefined && caseId !== undefined) return { kind: 'variants', case: caseId, distractor, count };
+  if (from === undefined) throw new UserError('Give --from RUN, or --case ID with --distractor NAME, or --add FILE.');
+  const run = new Store(root).read(from);
+  const selection = { cases: caseId === undefined ? [] : [caseId], configs: config === undefined ? [] : [config] };
+  const [key, ...others] = select(run.results, (result) => result, selection);
+  if (!key || others.length > 0) {
+    throw new UserError(
+      `That fits ${others.length + 1} traces. Pick one with ${caseId === undefined ? '--case' : '--config'}.`,
+    );
+  }
+  return { kind: 'trace', run: run.folder, key, attempt };
+}
+
+async function makeDraft(root: string, suite: Suite, options: Options, signal: AbortSignal): Promise<Draft> {
+  if (options.add !== undefined) return { cases: readCaseList(readText(options.add), options.add), warnings: [] };
+  return draftCases(requestOf(root, options), suite, { root, env: process.env, signal });
+}
+
+export function execute(command: Command): Promise<ExitCode> {
+  const options = command.opts<Options>();
+  const file = resolve(command.args[0] ?? '');
+  const root = findProjectRoot(process.cwd());
+  const [suite] = loadValidSuites([file], root) as [Suite];
+  return interruptible(async (signal) => {
+    const { cases, warnings } = await makeDraft(root, suite, options, signal);
+    // Read now, since the file may have been edited while the judge worked, and with any byte order mark, to keep it.
+    const text = readFileSync(file, 'utf8');
+    const edit = appendCases(file, text, cases, { root });
+    const written = !options.dryRun && options.distractor === undefined;
+    if (written) writeFileSync(file, applyEdit(text, edit));
+
+    if (options.json) printJson({ cases, warnings, written });
+    else {
+      print(plain(stringify(cases, { lineWidth: 0, aliasDuplicateObjects: false })).trimEnd());
+      const keep = `Nothing was written. Save what you want to keep, then: casetrace draft ${command.args[0]} --add FILE`;
+      for (const note of [...warnings, written ? `Added ${plural(cases.length, 'case')} to ${suite.file}.` : keep])
+        printNote(note);
+    }
+    return EXIT.passed;
+  });
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import type { EngineOptions } from '../run/options';
+import { Session } from '../run/session';
+import type { Suite } from '../suite/suite';
+import { keyOf, labelOf, resultKeySchema } from '../trace/result-key';
+import { UserError } from '../util/errors';
+import type { Draft } from './draft';
+import { draftFromTrace } from './from-trace';
+import { draftVariants } from './variants';
+
+export const draftRequestSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('trace'), run: z.string(), key: resultKeySchema, attempt: z.number().optional() }),
+  z.object({ kind: z.literal('variants'), case: z.string(), distractor: z.string(), count: z.number() }),
+]);
+export type DraftRequest = z.infer<typeof draftRequestSchema>;
+
+/** Drafts cases for a suite, with its judge if it has one. It writes nothing. */
+export async function draftCases(request: DraftRequest, suite: Suite, options: EngineOptions): Promise<Draft> {
+  const session = new Session([suite], options, 'grade');
+  try {
+    const judge = await session.judgeOf(suite);
+    if (request.kind === 'variants')
+      return session.redactor.json(await draftVariants(request, suite, judge, options.signal));
+
+    const run = session.store.read(request.run);
+    const wanted = keyOf(request.key);
+    const result = run.results.find((each) => keyOf(each) === wanted);
+    const attempt = request.attempt ? result?.attempts.find((each) => each.attempt === request.attempt) : result?.shown;
+    if (!attempt) throw new UserError(`Run ${run.header.id} holds no such trace of ${labelOf(request.key)}.`);
+    const body = session.store.body(run, attempt);
+    const source = { run: run.header.id, imported: run.header.imported ?? false, attempt, body };
+    return session.redactor.json(await draftFromTrace(source, suite, judge, options.signal));
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(session.redactor.text(error.message)) : error;
+  } finally {
+    await session.close();
+  }
+}
