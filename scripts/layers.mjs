@@ -20,6 +20,9 @@ const LAYERS = {
   'core/run': {
     values: [...PURE, ...PLUMBING, 'core/model', 'core/suite', 'core/grade', 'core/target', 'core/store'],
   },
+  'core/review': {
+    values: [...PURE, ...PLUMBING, 'core/model', 'core/suite', 'core/grade', 'core/store', 'core/run', 'core/insight'],
+  },
   'core/draft': { values: [...PURE, ...PLUMBING, 'core/model', 'core/suite', 'core/store', 'core/run'] },
   'core/scaffold': { values: [...PURE, ...PLUMBING, 'core/suite'] },
   'core/insight': { values: PURE, types: ['core/store'], pure: true },
