@@ -1,11 +1,9 @@
 import { markPartial, type Assemble, type Imported, type Piece } from '../../trace/read/formats/format';
-import { isLogEntry, isNotice, readMessageLog, sessionOf } from '../../trace/read/formats/message-log';
+import { MessageLog } from '../../trace/read/formats/message-log';
 import { Pending, type Gathered } from '../../trace/read/formats/pending';
 import { recognise, type Finder } from '../../trace/read/formats/recognise';
 import { checkDepth } from '../../trace/read/limits';
-import { objectOf } from '../../trace/read/values';
 import { UserError } from '../../util/errors';
-import type { Json } from '../../util/json';
 import type { Document } from './json-documents';
 import { indexKey, traceIdsIn } from './trace-index';
 
@@ -15,7 +13,6 @@ export interface Outlet {
 }
 
 export const NO_FORMAT = 'it is in no format that Casetrace reads';
-const LOST_LINE = 'A damaged line of the file may have held more of this trace.';
 
 /** Turns documents into traces, and holds the pieces of those that are spread over several. */
 export class Collector implements Finder {
@@ -23,10 +20,10 @@ export class Collector implements Finder {
   found = 0;
   private file = '';
   private place = '';
+  private log = new MessageLog('');
   private readonly pending = new Pending<string>();
+  /** The traces that a damaged line may have been part of. */
   private readonly incomplete = new Set<string>();
-  /** The conversation so far, in a file with one message on each line. */
-  private log: { entries: Json[]; session?: string; damaged?: boolean } = { entries: [] };
   private readonly ready: [file: string, imported: Imported][] = [];
 
   constructor(private readonly outlet: Outlet) {}
@@ -36,21 +33,13 @@ export class Collector implements Finder {
   }
 
   startFile(file: string): void {
-    [this.file, this.found] = [file, 0];
+    [this.file, this.found, this.log] = [file, 0, new MessageLog(file)];
   }
 
   read({ value, damage, place }: Document): void {
     this.place = place;
-    if (value === undefined) return this.noteDamage(damage);
-    if (isLogEntry(value) && !this.isLoneResponse(value)) this.addToLog(value);
-    else if (!recognise(value, this)) {
-      if (isNotice(value)) this.addToLog(value);
-      else this.unknown('');
-    }
-  }
-
-  endFile(): void {
-    this.endLog();
+    if (damage) this.noteDamage(damage);
+    else if (!this.log.add(value, this) && !recognise(value, this) && !this.log.passesOver(value)) this.unknown('');
   }
 
   /** Stores the traces that have no more pieces to come, or with no argument, all. */
@@ -61,17 +50,13 @@ export class Collector implements Finder {
 
   trace(imported: Imported, file = this.file): void {
     checkDepth(imported.metadata);
-    this.found++;
     this.ready.push([file, imported]);
+    if (file === this.file) this.found++;
   }
 
   piece(piece: Piece, assemble: Assemble): void {
     this.found++;
     this.pending.add(piece, assemble, this.file);
-  }
-
-  conversation(messages: Json[]): void {
-    this.trace(readMessageLog(messages));
   }
 
   attempt(path: string, read: () => boolean, file = this.file, place = this.place): boolean {
@@ -81,9 +66,12 @@ export class Collector implements Finder {
     } catch (error) {
       // A value nested deeply enough overflows the stack before it reaches a check of its depth.
       if (!(error instanceof UserError || error instanceof RangeError)) throw error;
-      const reason =
-        error instanceof UserError ? error.message.replace(/\.$/, '') : 'it is too large or too deeply nested';
-      this.outlet.problem(file, path ? `${place}, at ${path}` : place, reason);
+      const reason = error instanceof UserError ? error.message.replace(/\.$/, '') : 'it is nested too deeply';
+      this.outlet.problem(
+        file,
+        path ? `${place}, at ${path}` : place,
+        reason.replace(/^[A-Z]/, (first) => first.toLowerCase()),
+      );
     }
     // Outside the try, since a full disk is no fault of the record.
     for (const [origin, imported] of this.ready.splice(0)) this.outlet.trace(origin, imported);
@@ -94,47 +82,23 @@ export class Collector implements Finder {
     this.outlet.problem(this.file, path ? `${this.place}, at ${path}` : this.place, NO_FORMAT);
   }
 
-  private assemble({ id, pieces, assemble, origin }: Gathered<string>): void {
+  private assemble({ id = '', pieces, assemble, origin }: Gathered<string>): void {
     const read = () => {
-      const imported = { id, ...assemble(pieces) };
-      if (this.incomplete.delete(indexKey(id ?? ''))) markPartial(imported.trace, LOST_LINE);
+      const imported = assemble(pieces, id || undefined);
+      if (this.incomplete.size > 0 && this.incomplete.delete(indexKey(id))) {
+        markPartial(imported.trace, 'A damaged line of the file may have held more of this trace.');
+      }
       this.trace(imported, origin);
       return true;
     };
-    this.attempt('', read, origin, `trace ${id ?? 'without an id'}`);
+    this.attempt('', read, origin, `trace ${id}`.trim());
   }
 
-  /** An Anthropic response is itself a message. With no question before it, it is a record of its own. */
-  private isLoneResponse(value: Json): boolean {
-    return this.log.entries.length === 0 && objectOf(value).stop_reason !== undefined;
-  }
-
-  private addToLog(entry: Json): void {
-    const session = sessionOf(entry) ?? this.log.session;
-    if (session !== (this.log.session ?? session)) this.endLog();
-    this.log.session = session;
-    this.log.entries.push(entry);
-    if (isNotice(entry) && entry.type === 'result') this.endLog();
-  }
-
-  private endLog(): void {
-    const { entries, damaged } = this.log;
-    this.log = { entries: [] };
-    if (!entries.some(isLogEntry)) return entries.length > 0 && this.found > 0 ? this.unknown('') : undefined;
-    this.attempt('', () => {
-      const imported = readMessageLog(entries);
-      if (damaged) markPartial(imported.trace, LOST_LINE);
-      this.trace(imported);
-      return true;
-    });
-  }
-
-  private noteDamage({ reason, text }: Document['damage'] = { reason: NO_FORMAT, text: '' }): void {
+  private noteDamage({ reason, text }: NonNullable<Document['damage']>): void {
     this.outlet.problem(this.file, this.place, reason);
     // Other output that went to the same console held no part of a trace.
     if (!text.includes('{')) return;
-    this.log.damaged = true;
-    for (const id of traceIdsIn(text)) this.incomplete.add(id);
-    for (const id of this.pending.rootless()) this.incomplete.add(indexKey(id));
+    const ids = [this.log.current, ...traceIdsIn(text), ...this.pending.newlyRootless()];
+    for (const id of ids) this.incomplete.add(indexKey(id));
   }
 }

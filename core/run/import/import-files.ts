@@ -37,8 +37,10 @@ export interface ImportOutcome {
   first: ResultKey;
 }
 
-/** Spans are held until their trace is whole. After this much input, those that are whole are stored. */
-const SWEEP_BYTES = 4 * 2 ** 20;
+/** Spans are held until their trace is whole. Past this much input, it pays to scan for where each trace ends. */
+const UNINDEXED_BYTES = 4 * 2 ** 20;
+/** A sweep for whole traces looks at each waiting one, so more input must pass between sweeps as more wait. */
+const SWEEP_BYTES_PER_TRACE = 4096;
 /** Further problems in one file are counted, and not listed. */
 const MAX_LISTED = 20;
 
@@ -100,22 +102,27 @@ class Reading {
 
   private async read(file: TraceFile & { name: string }, number: number): Promise<void> {
     this.collector.startFile(file.name);
-    let line = 0;
     for await (const documents of guarded(file)) {
       this.options.signal?.throwIfAborted();
       for (const document of documents) {
         this.collector.read(document);
         this.unswept += document.size;
-        line = document.line;
+        if (this.isSweepDue()) this.sweep(this.index ?? (await this.buildIndex()), positionOf(number, document.line));
       }
-      if (this.unswept > SWEEP_BYTES && this.collector.waiting > 1) await this.sweep(positionOf(number, line));
     }
-    this.collector.endFile();
     if (this.collector.found === 0) throw this.nothingIn(file.name);
   }
 
-  private async sweep(position: number): Promise<void> {
-    const index = (this.index ??= await TraceIndex.of(this.files));
+  private isSweepDue(): boolean {
+    const { waiting } = this.collector;
+    return waiting > 1 && this.unswept > (this.index ? waiting * SWEEP_BYTES_PER_TRACE : UNINDEXED_BYTES);
+  }
+
+  private async buildIndex(): Promise<TraceIndex> {
+    return (this.index = await TraceIndex.of(this.files));
+  }
+
+  private sweep(index: TraceIndex, position: number): void {
     this.collector.release((id, pieces) => index.isOver(id, pieces, position));
     this.unswept = 0;
   }

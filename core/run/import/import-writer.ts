@@ -22,6 +22,7 @@ export interface StoredTrace {
 
 interface Tally {
   attempts: number[];
+  highest: number;
   statuses: Status[];
   pass_if: PassRule;
   repeats?: number;
@@ -57,15 +58,21 @@ export class ImportWriter {
     const key = { suite: this.redactor.text(suite), case: caseId, config };
     this.addSuite(key.suite, own?.suite);
     const result = this.results.get(keyOf(key)) ?? this.plan(key, imported.trace, own?.planned);
-    const attempt = freeAttempt(result.attempts, imported.attempt);
+    const attempt = freeAttempt(result, imported.attempt);
 
     const id = this.redactor.text(imported.id ?? (imported.attempt === undefined ? caseId : `${caseId}#${attempt}`));
-    const trace = imported.own ? imported.trace : { ...imported.trace, source: { format, id, metadata } };
-    const record = recordAttempt({ ...key, attempt }, { trace, verdicts }, this.redactor);
+    const { trace } = imported;
+    if (!imported.own) trace.source = { format, id, metadata };
+    const record = recordAttempt(
+      { suite: key.suite, case: caseId, config, attempt },
+      { trace, verdicts },
+      this.redactor,
+    );
     // The export's figures were worked out with the prices and tool schemas of its suite.
     if (own?.stats) record.summary.stats = own.stats;
     this.writer.append(record);
     result.attempts.push(attempt);
+    result.highest = Math.max(result.highest, attempt);
     result.statuses.push(record.summary.status);
     this.count++;
     return { id, format, key, attempt, trace: record.body.trace };
@@ -93,16 +100,23 @@ export class ImportWriter {
 
   private plan(key: ResultKey, trace: Trace, own: Planned | undefined): Tally {
     const question = previewQuestion(questionOf(trace), this.redactor);
-    const planned: Planned = { pass_if: 'majority', question, traits: [], distractors: [], tags: [], ...own, ...key };
+    const unplanned: Omit<Planned, keyof ResultKey> = {
+      pass_if: 'majority',
+      question,
+      traits: [],
+      distractors: [],
+      tags: [],
+    };
+    const planned = Object.assign(unplanned, own, key);
     this.writer.plan([planned]);
-    const result = { attempts: [], statuses: [], pass_if: planned.pass_if, repeats: planned.repeats };
+    const result = { attempts: [], highest: 0, statuses: [], pass_if: planned.pass_if, repeats: planned.repeats };
     this.results.set(keyOf(key), result);
     return result;
   }
 }
 
 /** The number that the file gives, unless it gives none or gave it to another attempt already. */
-function freeAttempt(taken: readonly number[], wanted: number | undefined): number {
-  if (wanted !== undefined && Number.isInteger(wanted) && wanted > 0 && !taken.includes(wanted)) return wanted;
-  return taken.reduce((highest, attempt) => Math.max(highest, attempt), 0) + 1;
+function freeAttempt({ attempts, highest }: Tally, wanted = 0): number {
+  const isFree = Number.isInteger(wanted) && wanted > 0 && (wanted > highest || !attempts.includes(wanted));
+  return isFree ? wanted : highest + 1;
 }

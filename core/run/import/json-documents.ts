@@ -56,65 +56,77 @@ const [OPENERS, CLOSERS, CONTINUERS] = [bytesOf('{['), bytesOf('}]'), bytesOf(',
 /** Space, and the bytes of a byte order mark. */
 const BLANKS = bytesOf(' \t\r\n\uFEFF');
 
-const firstMark = (line: Buffer) => line.find((byte) => !BLANKS.has(byte));
 const lastMark = (line: Buffer) => line.findLast((byte) => !BLANKS.has(byte));
+/** How a record begins, unlike a log line such as "[INFO] ready" or "{'printed': 'dict'}". */
+const RECORD_START = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[{"\]]|$))/;
+const INDENTED = /^\s*[[{]\s*\n|\n[ \t]+\S/;
+const headOf = (bytes: Buffer) => bytes.toString('utf8', 0, 4096);
+
+/** Lines that may be one document. */
+interface Held {
+  from: number;
+  pieces: Buffer[];
+  size: number;
+  /** Its last line ends in a comma or the like, so the next line is part of it, whatever that starts with. */
+  goesOn: boolean;
+  closingTried: boolean;
+}
 
 /** Cuts text into JSON documents: one for each line, one in all, or several that each take many lines. */
 class Splitter {
   private line = 0;
-  /** The lines of a document that has not ended yet. */
-  private held: Buffer[] = [];
-  private heldSize = 0;
-  private heldFrom = 0;
-  private goesOn = false;
+  private held?: Held;
 
   *add(line: Buffer): Generator<Document> {
     this.line++;
     const mark = lastMark(line);
-    if (this.held.length > 0 && OPENERS.has(line[0]) && !this.goesOn) yield* this.end();
-    if (mark !== undefined) this.goesOn = CONTINUERS.has(mark);
-    if (this.held.length === 0) {
+    if (this.held && !this.held.goesOn && OPENERS.has(line[0])) yield* this.end();
+    if (!this.held) {
       if (mark === undefined) return;
-      const mayBeWhole = CLOSERS.has(mark) || !OPENERS.has(firstMark(line));
-      const document = mayBeWhole ? this.document(line, this.line) : undefined;
-      if (document && (!document.damage || !OPENERS.has(firstMark(line)))) return yield document;
-      this.heldFrom = this.line;
+      const alone = this.document(line, this.line);
+      if (!alone.damage || !RECORD_START.test(headOf(line))) return yield alone;
     }
-    const last = this.held.at(-1);
-    // Lines that follow each other in one block are held as one piece, since a large file has millions.
-    if (last?.buffer === line.buffer && last.byteOffset + last.length === line.byteOffset) {
-      this.held[this.held.length - 1] = Buffer.from(last.buffer, last.byteOffset, last.length + line.length);
-    } else this.held.push(line);
-    if ((this.heldSize += line.length) > MAX_DOCUMENT_BYTES) throw tooLarge();
+    const held = (this.held ??= { from: this.line, pieces: [], size: 0, goesOn: false, closingTried: false });
+    hold(held, line);
+    if (mark !== undefined) held.goesOn = CONTINUERS.has(mark);
+
+    // An indented document ends at a bracket in the margin. In a console, the program's own output may follow.
+    if (!CLOSERS.has(line[0]) || held.goesOn || held.closingTried) return;
+    held.closingTried = true;
+    const closed = this.document(Buffer.concat(held.pieces), held.from);
+    if (closed.damage) return;
+    this.held = undefined;
+    yield closed;
   }
 
   *end(): Generator<Document> {
-    if (this.held.length === 0) return;
-    const bytes = Buffer.concat(this.held);
-    [this.held, this.heldSize] = [[], 0];
-    const whole = this.document(bytes, this.heldFrom);
-    if (!whole.damage) return yield whole;
-
-    // A console holds the program's own output between the documents.
-    const closed = bytes.indexOf('\n}') + 2;
-    const first = closed > 1 ? this.document(bytes.subarray(0, closed), this.heldFrom) : whole;
-    const isIndented = /^\s*[[{]\s*\n|\n\s+\S/.test(bytes.toString('utf8', 0, 4096));
-    if (first.damage && isIndented) return yield whole;
-    let line = this.heldFrom;
-    if (!first.damage) {
-      yield first;
-      line += [...linesIn(bytes.subarray(0, closed))].length - 1;
-    }
+    if (!this.held) return;
+    const { from, pieces } = this.held;
+    this.held = undefined;
+    const bytes = Buffer.concat(pieces);
+    const whole = this.document(bytes, from);
+    if (!whole.damage || INDENTED.test(headOf(bytes))) return yield whole;
     // A line that was cut after a comma takes the next line with it, so each is tried alone.
-    for (const each of linesIn(bytes.subarray(first.damage ? 0 : closed))) {
+    let line = from;
+    for (const each of linesIn(bytes)) {
       if (lastMark(each) !== undefined) yield this.document(each, line);
       line++;
     }
   }
 
   private document(bytes: Buffer, line: number): Document {
-    return { place: `line ${line}`, line, size: bytes.length, ...parseDocument(bytes) };
+    const { value, damage } = parseDocument(bytes);
+    return { place: `line ${line}`, line, size: bytes.length, value, damage };
   }
+}
+
+function hold(held: Held, line: Buffer): void {
+  if ((held.size += line.length) > MAX_DOCUMENT_BYTES) throw tooLarge();
+  const last = held.pieces.at(-1);
+  // Lines that follow each other in one block are held as one piece, since a large file has millions.
+  if (last?.buffer === line.buffer && last.byteOffset + last.length === line.byteOffset) {
+    held.pieces[held.pieces.length - 1] = Buffer.from(last.buffer, last.byteOffset, last.length + line.length);
+  } else held.pieces.push(line);
 }
 
 /** The documents of a text file, a block at a time. */

@@ -1,9 +1,11 @@
+import { SESSION_KEYS } from '../../trace/read/formats/message-log';
 import { hexId } from '../../trace/read/otlp';
 import type { Piece } from '../../trace/read/formats/format';
 import { blocksOf, linesIn, type TraceFile } from './bytes';
 
 const TRACE_ID = /"trace(?:_id|Id|ID)"\s*:\s*"([^"\\]{1,100})"/g;
 const RECORD_ID = /"(?:id|run_id)"\s*:\s*"([^"\\]{1,100})"/g;
+const SESSION_ID = new RegExp(String.raw`"(?:${SESSION_KEYS.join('|')})"\s*:\s*"([^"\\]{1,100})"`, 'g');
 
 export function traceIdsIn(text: string, pattern = TRACE_ID): Set<string> {
   const spelt = new Set(Array.from(text.matchAll(pattern), ([, id = '']) => id));
@@ -48,13 +50,18 @@ export class TraceIndex {
 
   private async scan(file: TraceFile, number: number): Promise<void> {
     let line = 0;
+    let sessions = new Set<string>();
     for await (const block of blocksOf(file)) {
       for (const bytes of linesIn(block)) {
         const text = bytes.toString('latin1');
         const position = positionOf(number, ++line);
-        const named = traceIdsIn(text);
-        // A record that names no trace may be the trace's own, or the second half of one of its runs.
-        const ids = named.size === 0 && text.startsWith('{') ? traceIdsIn(text, RECORD_ID) : named;
+        const ids = traceIdsIn(text);
+        if (ids.size === 0 && text.startsWith('{')) {
+          // It may be a trace's own record, the second half of a run, or a message of the session last named.
+          const named = traceIdsIn(text, SESSION_ID);
+          if (named.size > 0) sessions = named;
+          for (const id of [...sessions, ...traceIdsIn(text, RECORD_ID)]) ids.add(id);
+        }
         for (const id of ids) this.last.set(id, position);
       }
     }

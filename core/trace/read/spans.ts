@@ -9,7 +9,7 @@ import { joinCalls } from './span/calls';
 import { countOnce } from './span/count-once';
 import { coverageOf } from './span/coverage';
 import { dialogueOf } from './span/dialogue';
-import type { Span } from './span/span';
+import { hasEnded, type Span } from './span/span';
 import { buildTree, byStart, type Node } from './span/tree';
 import { decoded, elapsed, firstOf, isoTime, known, objectOf, textOf, type Maybe } from './values';
 
@@ -35,12 +35,16 @@ export function traceOfSpans(spans: readonly Span[], options: SpanOptions = {}):
     (node) => node && errorOf(node.span) !== undefined,
   );
   const ended = steps.reduce((latest, step) => Math.max(latest, step.end_ms ?? -1), -1);
+  const missingParents = tree.missingParents.filter((id) => id !== options.outsideParent);
+  const { coverage, coverage_note, blind_to } = coverageOf(nodes, missingParents.length);
   return {
     version: TRACE_VERSION,
     conversation,
     output,
     steps,
-    ...coverageOf(nodes, tree.missingParents.filter((id) => id !== options.outsideParent).length),
+    coverage,
+    coverage_note,
+    blind_to,
     usage: addUsage(steps.map((step) => step.usage)),
     cost_usd: sumKnown(steps.map((step) => step.cost_usd)),
     latency_ms: ended < 0 ? undefined : ended,
@@ -101,7 +105,7 @@ function stepsOf(nodes: readonly Node[], began: number | undefined): Step[] {
       status:
         error !== undefined
           ? 'error'
-          : node.unrecorded || told.status === 'error' || span.end === undefined
+          : node.unrecorded || told.status === 'error' || !hasEnded(span)
             ? told.status
             : 'ok',
       error: error || told.error,

@@ -29,7 +29,7 @@ export interface Piece {
 }
 
 /** Makes a trace of its pieces, once they are all there. */
-export type Assemble = (pieces: readonly Piece[]) => Imported;
+export type Assemble = (pieces: readonly Piece[], id: string | undefined) => Imported;
 
 export interface Sink {
   trace(imported: Imported): void;

@@ -83,7 +83,9 @@ class EventReader {
       parentId,
       name,
       start,
-      end: timeOf(event.completed) ?? (event.event === 'span_begin' || event.pending === true ? undefined : start),
+      end: timeOf(event.completed),
+      // Older logs do not say when a call ended.
+      ended: event.event === 'span_begin' ? undefined : event.pending !== true,
       error: event.error == null ? undefined : (textOf(objectOf(event.error).message ?? event.error) ?? ''),
       attributes: {},
       events: [],

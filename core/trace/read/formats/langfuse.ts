@@ -2,7 +2,7 @@ import { sumKnown } from '../../../util/collections';
 import { isObject, type JsonObject } from '../../../util/json';
 import type { Usage } from '../../trace';
 import { LANGFUSE_KINDS } from '../span/conventions';
-import { kindIn } from '../span/facts';
+import { kindIn } from '../span/stated';
 import type { Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { countOf, inclusiveUsage, readUsage } from '../usage';
@@ -82,7 +82,7 @@ function scoreOf(score: JsonObject): Score {
 const isObservation = (record: JsonObject) => record.startTime != null && typeof record.type === 'string';
 const isScore = (record: JsonObject) => record.dataType != null && record.name != null;
 
-const assemble: Assemble = (pieces) => {
+const assemble: Assemble = (pieces, id) => {
   const records = recordsOf(pieces);
   const about = records.find((record) => !isObservation(record) && !isScore(record)) ?? {};
   const spans = records.filter(isObservation).map(spanOf);
@@ -101,6 +101,7 @@ const assemble: Assemble = (pieces) => {
   const own = { ...objectOf(decoded(about.metadata)), attributes: null, resourceAttributes: null, scope: null };
   return {
     format: 'langfuse',
+    id,
     trace: { ...trace, feedback, started_at: trace.started_at ?? isoTime(timeOf(about.timestamp)) },
     verdicts,
     metadata: known({
@@ -122,6 +123,9 @@ export const readLangfuse: Format = (whole, sink) => {
   const record = camelCased(isObject(whole.trace) && isTrace ? whole.trace : whole);
   const traceId = idOf(isPart ? record.traceId : record.id);
   const parts = [whole, record].flatMap((each) => [...objectsOf(each.observations), ...objectsOf(each.scores)]);
-  for (const each of [record, ...[...new Set(parts)].map(camelCased)]) sink.piece({ traceId, record: each }, assemble);
+  for (const each of [record, ...[...new Set(parts)].map(camelCased)]) {
+    const id = isObservation(each) ? idOf(each.id) : undefined;
+    sink.piece({ traceId, id, parentId: idOf(each.parentObservationId), record: each }, assemble);
+  }
   return true;
 };

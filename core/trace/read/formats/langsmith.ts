@@ -2,7 +2,7 @@ import { groupBy } from '../../../util/collections';
 import { isObject, type JsonObject } from '../../../util/json';
 import { MAX_DEPTH, tooDeep } from '../limits';
 import { LANGSMITH_KINDS } from '../span/conventions';
-import { kindIn } from '../span/facts';
+import { kindIn } from '../span/stated';
 import type { Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { countOf, readUsage } from '../usage';
@@ -81,7 +81,7 @@ function scoresOf(root: JsonObject, feedback: readonly JsonObject[]): Score[] {
 
 const isFeedback = (record: JsonObject) => typeof record.key === 'string' && record.run_id != null;
 
-const assemble: Assemble = (pieces) => {
+const assemble: Assemble = (pieces, id) => {
   const records = recordsOf(pieces);
   // A run is posted when it starts and patched when it ends, and a log may hold the two in either order.
   const versions = groupBy(
@@ -106,6 +106,7 @@ const assemble: Assemble = (pieces) => {
   const metadata = Object.fromEntries(own);
   return {
     format: 'langsmith',
+    id,
     trace: { ...trace, feedback },
     case: idOf(root.reference_example_id),
     verdicts,

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../util/json';
 import { attributesOf, errorOfStatus, hexId, readOtlp } from '../otlp';
-import { stated } from '../span/facts';
 import type { Span } from '../span/span';
+import { keysOf } from '../span/stated';
 import { traceOfSpans } from '../spans';
 import { firstOf, known, listOf, numberOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
 import type { Assemble, Format, Sink } from './format';
@@ -9,22 +9,24 @@ import { readOwnExport } from './own-export';
 
 /** The ids that traces are grouped by. Resources also name hosts, users and paths, which are left out. */
 function metadataOf(spans: readonly Span[]): JsonObject | undefined {
-  const first = (read: (span: Span) => Maybe) => spans.map(read).find((value) => value != null);
+  const first = (keys: string[]) => {
+    const span = spans.find(({ attributes }) => firstOf(attributes, keys) !== undefined);
+    return span && firstOf(span.attributes, keys);
+  };
+  const resource = spans[0]?.resource ?? {};
   return known({
-    session_id: first((span) => stated(span.attributes, 'session')),
-    user_id: first((span) => stated(span.attributes, 'user')),
-    service: first((span) => span.resource?.['service.name']),
-    version: first((span) => span.resource?.['service.version']),
-    environment: first(
-      (span) => span.resource?.['deployment.environment.name'] ?? span.resource?.['deployment.environment'],
-    ),
+    session_id: first(keysOf('session')),
+    user_id: first(keysOf('user')),
+    service: textOf(resource['service.name'])?.replace(/^unknown_service.*/, ''),
+    version: resource['service.version'],
+    environment: resource['deployment.environment.name'] ?? resource['deployment.environment'],
   });
 }
 
 function assembler(format: string): Assemble {
-  return (pieces) => {
+  return (pieces, id) => {
     const spans = pieces.flatMap(({ span }) => span ?? []).sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
-    return readOwnExport(spans) ?? { format, trace: traceOfSpans(spans), metadata: metadataOf(spans) };
+    return readOwnExport(spans) ?? { format, id, trace: traceOfSpans(spans), metadata: metadataOf(spans) };
   };
 }
 

@@ -1,6 +1,6 @@
 import { asText, isObject, type JsonObject } from '../../../util/json';
 import type { StepKind } from '../../trace';
-import { kindIn } from '../span/facts';
+import { kindIn } from '../span/stated';
 import type { Facts, Span } from '../span/span';
 import { traceOfSpans } from '../spans';
 import { readUsage } from '../usage';
@@ -51,7 +51,7 @@ function spanOf(record: JsonObject, repliesRecorded: boolean): Span {
   };
 }
 
-const assemble: Assemble = (pieces) => {
+const assemble: Assemble = (pieces, id) => {
   const records = recordsOf(pieces);
   const spans = records.filter((record) => isObject(record.span_data));
   const repliesRecorded = spans.some(({ span_data }) => {
@@ -61,6 +61,7 @@ const assemble: Assemble = (pieces) => {
   const about = records.find((record) => record.object === 'trace') ?? {};
   return {
     format: 'openai-agents',
+    id,
     trace: traceOfSpans(spans.map((span) => spanOf(span, repliesRecorded))),
     metadata: known({ ...objectOf(about.metadata), name: about.workflow_name, session_id: about.group_id }),
   };

@@ -33,6 +33,7 @@ export function readOwnExport(spans: readonly Span[]): Imported | undefined {
   const lost = importedVerdict('casetrace', 'ungraded', undefined, 'The verdicts of this export were cut on the way.');
   return {
     format: 'casetrace',
+    id: root.traceId,
     trace,
     suite: textOf(own[OWN.suite]),
     case: idOf(own[OWN.case]),

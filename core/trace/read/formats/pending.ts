@@ -14,31 +14,39 @@ export interface Gathered<Origin> {
 export class Pending<Origin> {
   private readonly traces = new Map<string, Gathered<Origin>>();
   private readonly strays = new Map<string | undefined, Gathered<Origin>>();
+  private readonly unasked = new Set<string>();
 
   get size(): number {
     return this.traces.size + this.strays.size;
   }
 
   add(piece: Piece, assemble: Assemble, origin: Origin): void {
-    const [groups, id] = piece.traceId === undefined ? [this.strays, piece.id] : [this.traces, piece.traceId];
-    const group = (groups as typeof this.strays).get(id);
+    const { traceId } = piece;
+    const group = traceId === undefined ? this.strays.get(piece.id) : this.traces.get(traceId);
     if (group) group.pieces.push(piece);
-    else (groups as typeof this.strays).set(id, { id, pieces: [piece], assemble, origin });
+    else if (traceId === undefined) this.strays.set(piece.id, { id: piece.id, pieces: [piece], assemble, origin });
+    else {
+      this.traces.set(traceId, { id: traceId, pieces: [piece], assemble, origin });
+      this.unasked.add(traceId);
+    }
   }
 
-  /** The traces whose top span has not come yet. */
-  rootless(): string[] {
+  /** The traces whose top span has not come yet, of those that began since this was last asked. */
+  newlyRootless(): string[] {
     const isRoot = ({ id, parentId }: Piece) => id !== undefined && parentId === undefined;
-    return [...this.traces].flatMap(([id, { pieces }]) => (pieces.some(isRoot) ? [] : id));
+    const ids = [...this.unasked].filter((id) => !this.traces.get(id)?.pieces.some(isRoot));
+    this.unasked.clear();
+    return ids;
   }
 
   *take(isWhole: (trace: Gathered<Origin>) => boolean): Generator<Gathered<Origin>> {
     for (const [id, trace] of this.traces) {
       if (!isWhole(trace)) continue;
       this.traces.delete(id);
+      this.unasked.delete(id);
       for (const piece of this.strays.size > 0 ? [...trace.pieces] : []) {
         if (piece.id === undefined) continue;
-        trace.pieces = trace.pieces.concat(this.strays.get(piece.id)?.pieces ?? []);
+        for (const stray of this.strays.get(piece.id)?.pieces ?? []) trace.pieces.push(stray);
         this.strays.delete(piece.id);
       }
       yield trace;

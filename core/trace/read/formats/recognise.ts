@@ -4,7 +4,7 @@ import type { Format, Sink } from './format';
 import { readInspectSample } from './inspect';
 import { readLangfuse } from './langfuse';
 import { readLangSmithRun } from './langsmith';
-import { isLogEntry } from './message-log';
+import { isLogEntry, readMessageLog } from './message-log';
 import { readJaegerTrace, readOtlpRequest, readSdkSpan } from './open-telemetry';
 import { readAgentsSdk } from './openai-agents';
 import { readPromptfooResult } from './promptfoo';
@@ -38,8 +38,6 @@ const ENVELOPES =
 const MAX_ENVELOPES = 5;
 
 export interface Finder extends Sink {
-  /** A list that is one conversation. */
-  conversation(messages: Json[]): void;
   /** Runs the reading of one record, so that a bad one costs no other. `path` leads to it, as in `data[3]`. */
   attempt(path: string, read: () => boolean): boolean;
   /** An entry that is in no format, in a list where others are. */
@@ -59,7 +57,7 @@ export function recognise(value: Json | undefined, finder: Finder, path = '', de
 function recogniseList(list: Json[], finder: Finder, path: string, depth: number): boolean {
   if (list.some(isLogEntry)) {
     return finder.attempt(path, () => {
-      finder.conversation(list);
+      finder.trace(readMessageLog(list));
       return true;
     });
   }

@@ -1,3 +1,4 @@
+import { UserError } from '../../../util/errors';
 import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
 import { addUsage } from '../../queries';
 import { TRACE_VERSION, type Trace } from '../../trace';
@@ -27,6 +28,7 @@ import { brokenVerdict, feedbackIn, importedVerdict, scoreVerdict } from './scor
 const LISTS = ['messages', 'traj', 'history', 'trajectory', 'conversation', 'transcript', 'chat', 'items', 'contents'];
 const REQUESTS = ['request', 'responses_create_params', 'body'];
 const QUESTIONS = ['input', 'inputs', 'question', 'query', 'prompt'];
+const LISTS_AND_QUESTIONS = [...LISTS, ...QUESTIONS];
 const ANSWERS = ['response', 'output', 'outputs', 'answer', 'completion', 'final_output'];
 const NOT_METADATA = new Set([
   ...LISTS,
@@ -79,10 +81,18 @@ export function markOpenEnds(trace: Trace): Trace {
   return trace;
 }
 
+function listIn(request: JsonObject): Json[] | undefined {
+  for (const key of LISTS_AND_QUESTIONS) {
+    // Tables often hold a list of messages as JSON text.
+    const list = decoded(request[key]);
+    if (isMessageList(list)) return list;
+  }
+  return undefined;
+}
+
 function conversationIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> | undefined {
   const request = objectOf(REQUESTS.map((key) => record[key]).find(isObject) ?? record);
-  // Tables often hold a list of messages as JSON text.
-  const list = [...LISTS, ...QUESTIONS].map((key) => decoded(request[key])).find(isMessageList);
+  const list = listIn(request);
   const answer = firstOf(record, ANSWERS);
   const response =
     [objectOf(answer).body, answer, record].find(isResponse) ?? (isMessageList(answer) ? answer : undefined);
@@ -96,6 +106,8 @@ function conversationIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> 
   if (response !== undefined) reader.read(response);
   else if (last?.role !== 'assistant') reader.read(textOf(answer), 'assistant');
 
+  const model = textOf(request.model);
+  if (model) for (const said of reader.utterances) said.model ??= model;
   const trace = markOpenEnds(traceOfUtterances(reader.utterances, reader.unread));
   if (request.previous_response_id != null)
     markPartial(trace, 'The request goes on from a response that is not in it.');
@@ -121,10 +133,15 @@ function exchangeIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> | un
   if (question === undefined || !ANSWERS.some((key) => record[key] !== undefined)) return undefined;
   const content = asText(firstOf(objectOf(question), QUESTIONS) ?? question);
   const trace = traceWithoutSteps([{ role: 'user', content }], firstOf(record, ANSWERS));
-  if (record.steps != null) {
-    const steps = readReportedSteps(record.steps);
-    const usage = addUsage(steps.map((step) => step.usage));
-    Object.assign(trace, { steps, usage, coverage: 'complete', coverage_note: undefined });
+  try {
+    if (Array.isArray(record.steps)) {
+      trace.steps = readReportedSteps(record.steps);
+      trace.usage = readUsage(record.usage) ?? addUsage(trace.steps.map((step) => step.usage));
+      Object.assign(trace, { coverage: 'complete', coverage_note: undefined });
+    }
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    trace.coverage_note = `The record's steps are not in Casetrace's form: ${error.message}`;
   }
   return { format: 'record', trace };
 }
@@ -143,11 +160,13 @@ function metadataIn(record: JsonObject): JsonObject | undefined {
   const fields = Object.entries(record).filter(
     ([key, value]) => !NOT_METADATA.has(key) && typeof listOf(value)[0] !== 'object',
   );
-  return known({ ...Object.fromEntries(fields), ...objectOf(record.metadata) });
+  return known(Object.fromEntries([...fields, ...Object.entries(objectOf(record.metadata))]));
 }
 
 /** A record around a conversation: a request, a response, both, or a benchmark's rollout. */
 export const readRecord: Format = (record, sink) => {
+  // The spans say more than the record around them.
+  if (objectsOf(record.spans).length > 0) return false;
   const found = conversationIn(record) ?? exchangeIn(record);
   if (!found) return false;
   const { trace } = found;
@@ -161,7 +180,8 @@ export const readRecord: Format = (record, sink) => {
   trace.feedback = feedbackIn(record) ?? feedbackIn(objectOf(record.metadata));
   const trial = countOf(record.trial);
   sink.trace({
-    ...found,
+    format: found.format,
+    trace,
     id: idOf(firstOf(record, ['id', 'trace_id', 'custom_id']) ?? objectOf(record.response).id),
     case: idOf(firstOf(record, ['task_id', 'case_id', 'case', 'instance_id'])),
     attempt: trial === undefined ? countOf(record.attempt ?? record.epoch) : trial + 1,

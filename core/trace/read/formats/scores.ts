@@ -26,7 +26,7 @@ export function brokenVerdict(error: string): Verdict {
 }
 
 const USER_FEEDBACK =
-  /thumb|^(?:(?:end.?)?user.?)?(?:feedback|rating|satisfaction|approved|vote|liked?|csat|stars)$|^user.?score$/i;
+  /thumb(?!nail)|^(?:feedback|rating|vote|liked|csat|stars)$|^(?:end.?)?user.?(?:feedback|rating|score|satisfaction|approved|vote|liked?)$/i;
 const STAR_SCALE = /rating|satisfaction|csat|stars/i;
 const UP = /^(?:thumbs?.?)?up$|^(?:positive|good|liked?|upvote|helpful|yes|true|👍)$/iu;
 const DOWN = /^(?:thumbs?.?)?down$|^(?:negative|bad|disliked?|downvote|unhelpful|no|false|👎)$/iu;

@@ -2,7 +2,7 @@ import { asText, isObject, type Json, type JsonObject } from '../../../util/json
 import { readUsage } from '../usage';
 import { decoded, firstOf, listOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
 import { addPart, isCallType, isResultType, isThoughtType, readCall, readResult } from './parts';
-import { utterance, type Utterance } from './utterance';
+import { join, utterance, type Utterance } from './utterance';
 
 type Role = Utterance['role'];
 
@@ -79,20 +79,15 @@ function addResponseFacts(said: Utterance, response: JsonObject): void {
     readUsage(metadata.token_usage ?? metadata.tokenUsage ?? metadata.usage);
 }
 
-function join(first: Utterance, next: Utterance): void {
-  first.text = [first.text, next.text].filter((text) => text !== '').join('\n');
-  for (const thought of next.thoughts) first.thoughts.push(thought);
-  for (const call of next.calls) first.calls.push(call);
-  for (const result of next.results) first.results.push(result);
-  first.usage = next.usage ?? first.usage;
-}
-
 /** Finds the messages in a list, a request, a response, or a framework's wrapper around one of those. */
 export class MessageReader {
   readonly utterances: Utterance[] = [];
   /** Entries of a list that were not messages. */
   unread = 0;
   private afterItem = false;
+  private inLog = false;
+  /** Claude Code logs each block of a response apart, each with the usage, and tool results between them. */
+  private readonly logged = new Map<string, Utterance>();
 
   read(value: Maybe, role?: Role, depth = 0): this {
     if (value == null) return this;
@@ -132,7 +127,9 @@ export class MessageReader {
 
   private readWrapped(wrapper: JsonObject, message: JsonObject, role: Role | undefined, depth: number): void {
     const before = this.utterances.length;
+    this.inLog = wrapper.type === 'assistant';
     this.read(message, role, depth);
+    this.inLog = false;
     for (const said of this.utterances.slice(before)) {
       said.time ??= timeOf(wrapper.timestamp);
       said.within = textOf(wrapper.parent_tool_use_id) ?? (wrapper.isSidechain === true ? '' : undefined);
@@ -168,11 +165,14 @@ export class MessageReader {
 
   private add(said: Utterance, source?: JsonObject, isItem = false): void {
     const last = this.utterances.at(-1);
-    // One model response can be several Responses items, or several log entries with its id.
-    const continues = isItem || this.afterItem || (said.id !== undefined && said.id === last?.id);
+    // One Responses reply is several items.
+    const continues = (isItem || this.afterItem) && last?.role === 'assistant' && said.role === 'assistant';
+    const logId = this.inLog ? said.id : undefined;
+    const first = continues ? last : logId === undefined ? undefined : this.logged.get(logId);
     said.time = timeOf(source?.timestamp);
-    if (last?.role === 'assistant' && said.role === 'assistant' && continues) join(last, said);
+    if (first) join(first, said);
     else this.utterances.push(said);
+    if (logId !== undefined && !first) this.logged.set(logId, said);
     this.afterItem = isItem;
   }
 }

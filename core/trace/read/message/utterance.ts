@@ -39,6 +39,16 @@ export function utterance(role: Utterance['role'], text = ''): Utterance {
   return { role, text, thoughts: [], calls: [], results: [] };
 }
 
+/** Adds a further piece of one model response to its first. */
+export function join(first: Utterance, next: Utterance): void {
+  first.text = [first.text, next.text].filter((text) => text !== '').join('\n');
+  for (const thought of next.thoughts) first.thoughts.push(thought);
+  for (const call of next.calls) first.calls.push(call);
+  for (const result of next.results) first.results.push(result);
+  first.usage = next.usage ?? first.usage;
+  first.model ??= next.model;
+}
+
 /** The calls that the model left for the agent to make. The provider has already run the others. */
 export function openCalls({ calls, results }: Utterance): Call[] {
   if (results.length === 0) return calls;

@@ -26,13 +26,17 @@ export function joinCalls(nodes: readonly Node[]): Node[] {
       const made = calls.map((call, position) => ({ by: node, call, position }));
       for (const request of made) requests.push(request);
       unanswered.add(made.map((item) => ({ call: item.call, item })));
-    } else if (node.kind === 'tool') node.request = requestFor(node, unanswered);
+    } else if (node.kind === 'tool')
+      node.request = exactRequestFor(node, unanswered) ?? unanswered.take((call) => call.name === node.name);
     else if (node.kind === undefined && !toolNames.has(node.span.name)) {
       // A span of no kind that is named after a tool which the model just asked for is that tool's run.
       node.request = unanswered.take((call) => call.name === node.span.name);
       if (node.request) readTool(Object.assign(node, { kind: 'tool' }));
     }
   }
+
+  // Coarse or skewed clocks can put a tool's span before the model call that asked for it.
+  for (const node of nodes) if (node.kind === 'tool') node.request ??= exactRequestFor(node, unanswered);
 
   const run = new Set(nodes.map((node) => node.request));
   const unrecorded = requests.filter((request) => !run.has(request)).map(nodeOfRequest);
@@ -78,19 +82,17 @@ function wrappedResult(raw: Maybe): CallResult | undefined {
   return said?.role === 'tool' && others.length === 0 ? said.results[0] : undefined;
 }
 
-function requestFor({ name, callId, input }: Node, unanswered: Unanswered<Request>): Request | undefined {
-  const fits = (call: Call) => call.name === name && (callId === undefined || call.id === undefined);
-  const given = canonicalJson(input);
+/** The request with this span's id or, as many spans have none or one of their own, with its arguments. */
+function exactRequestFor({ name, callId, input }: Node, unanswered: Unanswered<Request>): Request | undefined {
+  let given: string | undefined;
   const sameArguments = (call: Call) =>
-    canonicalJson(call.input) === given ||
+    canonicalJson(call.input) === (given ??= canonicalJson(input)) ||
     (typeof input === 'string' && Object.values(objectOf(call.input))[0] === input);
+  const sameId = (call: Call) => callId !== undefined && call.id === callId;
   return (
-    (callId === undefined ? undefined : unanswered.take((call) => call.id === callId && call.name === name)) ??
-    (callId === undefined ? undefined : unanswered.take((call) => call.id === callId)) ??
-    unanswered.take((call) => fits(call) && sameArguments(call)) ??
-    // Some frameworks give the span an id of their own.
-    unanswered.take((call) => call.name === name && sameArguments(call)) ??
-    unanswered.take((call) => call.name === name)
+    unanswered.take((call) => sameId(call) && call.name === name) ??
+    unanswered.take(sameId) ??
+    unanswered.take((call) => call.name === name && sameArguments(call))
   );
 }
 

@@ -1,4 +1,4 @@
-import { canonicalJson } from '../../../util/json';
+import { asText, canonicalJson } from '../../../util/json';
 import { readToolInput } from '../tool-input';
 import { isEmpty } from '../values';
 import { stepsWithin, type Node } from './tree';
@@ -58,14 +58,17 @@ function areTwins(outer: Node, inner: Node): boolean {
   if (outer.kind !== inner.kind) return false;
   if (inner.kind === 'tool') {
     const sameCall = inner.callId !== undefined && inner.callId === outer.callId && nameOf(inner) === nameOf(outer);
-    return sameCall && inner.span.name !== outer.span.name;
+    return sameCall && (inner.span.name !== outer.span.name || asText(inner.input) === asText(outer.input));
+  }
+  const sameQuestion = outer.prompt?.at(-1)?.text === inner.prompt?.at(-1)?.text;
+  const sameName = outer.span.name === inner.span.name;
+  if (outer.responseId !== undefined && inner.responseId !== undefined) {
+    return outer.responseId === inner.responseId && (sameQuestion || !sameName);
   }
   // Like requests made in parallel come from one instrumentation, which gives them one name.
-  if (outer.span.name === inner.span.name) return false;
-  if (outer.responseId !== undefined && inner.responseId !== undefined) return outer.responseId === inner.responseId;
-  const [a = '', b = ''] = [outer.model, inner.model];
-  const sameQuestion = outer.prompt?.at(-1)?.text === inner.prompt?.at(-1)?.text;
-  return (a.includes(b) || b.includes(a)) && sameQuestion && !!inner.reply?.length && replyOf(outer) === replyOf(inner);
+  if (sameName || !sameQuestion || !inner.reply?.length) return false;
+  const [a, b] = [outer.model ?? '', inner.model ?? ''];
+  return (a.includes(b) || b.includes(a)) && replyOf(outer) === replyOf(inner);
 }
 
 /** Calls still running that a new one is compared with. */

@@ -1,5 +1,6 @@
 import { plural } from '../../../util/format';
 import type { Trace } from '../../trace';
+import { hasEnded } from './span';
 import type { Node } from './tree';
 
 type Coverage = Pick<Trace, 'coverage' | 'coverage_note' | 'blind_to'>;
@@ -32,11 +33,7 @@ function gapOf(nodes: readonly Node[], models: Node[], tools: Node[], missingPar
   if (missingParents > 0) {
     return `The trace lacks ${plural(missingParents, 'span')} that others name as their parent, so more may be missing.`;
   }
-  if (
-    nodes.some(
-      ({ span, parent, unrecorded }) => !parent && !unrecorded && span.start !== undefined && span.end === undefined,
-    )
-  ) {
+  if (nodes.some(({ span, parent, unrecorded }) => !parent && !unrecorded && !hasEnded(span))) {
     return 'The trace was recorded before the run had ended.';
   }
   if (tools.some((tool) => !tool.unrecorded)) return undefined;

@@ -1,54 +1,80 @@
 import { sumKnown } from '../../../util/collections';
 import { isObject, type Json, type JsonObject } from '../../../util/json';
-import type { StepKind } from '../../trace';
 import { readCall } from '../message/parts';
 import { readUtterances } from '../message/shapes';
-import { utterance, type Utterance } from '../message/utterance';
+import { join, utterance, type Utterance } from '../message/utterance';
 import { countOf, inclusiveUsage } from '../usage';
-import { decoded, firstOf, idOf, isEmpty, objectOf, objectsOf, textOf, type Maybe } from '../values';
-import { CONVENTIONS, type Convention } from './conventions';
+import { decoded, idOf, isEmpty, objectOf, objectsOf, textOf, type Maybe } from '../values';
 import { unflatten } from './flattened';
 import type { Facts, Span } from './span';
+import { keysOf, kindOf, statedIn, type Fact } from './stated';
 
-type Fact = Exclude<keyof Convention, 'kinds'>;
+/** OpenInference calls any LangChain runnable with "agent" in its name an agent, prompts and parsers included. */
+const RUNNABLE = /^Runnable[A-Z]|Parser$|PromptTemplate$/;
+/** Events in which the GenAI conventions put what would otherwise be the span's attributes. */
+const DETAILS_EVENT = /^gen_ai\.(?:client\.inference|content)\./;
+/** Tools that the provider runs. Instrumentations leave them out of a reply's messages, and the raw reply has them. */
+const HOSTED_CALL = /"(?:\w+_search|code_interpreter|mcp|image_generation)_call"|"server_tool_use"/;
 
-const KINDS = CONVENTIONS.flatMap(({ kinds = {} }) => Object.entries(kinds));
-const KEYS: Partial<Record<Fact, string[]>> = {};
-for (const convention of CONVENTIONS) {
-  for (const fact of Object.keys(convention) as (keyof Convention)[]) {
-    if (fact !== 'kinds') (KEYS[fact] ??= []).push(...(convention[fact] ?? []));
+/** What a span means. What its container says wins over its attributes. */
+export function factsOf(span: Span): Facts {
+  const details = span.events.filter(({ name }) => DETAILS_EVENT.test(name));
+  const attributes = details.reduce((all, event) => ({ ...event.attributes, ...all }), span.attributes);
+  const stated = statedIn(attributes);
+  const own = span.facts ?? {};
+  const kind = own.kind ?? kindOf(attributes, stated);
+  const count = (fact: Fact) => countOf(stated.get(fact));
+  const facts: Facts = {
+    kind: kind === 'agent' && RUNNABLE.test(span.name) ? 'other' : kind,
+    name: own.name ?? (kind === 'tool' || kind === 'agent' ? textOf(stated.get(`${kind}Name`)) : undefined),
+    input: own.input ?? stated.get('input'),
+    output: own.output ?? stated.get('output'),
+    prompt: own.prompt,
+    reply: own.reply,
+    callId: own.callId ?? idOf(stated.get('callId')),
+    responseId: own.responseId ?? textOf(stated.get('responseId')),
+    finish: textOf(firstItem(stated.get('finish'))),
+    model: own.model ?? textOf(stated.get('model')),
+    cost: own.cost ?? count('cost') ?? sumKnown([count('inputCost'), count('outputCost')]),
+    usage:
+      own.usage ??
+      inclusiveUsage({
+        input: count('inputTokens'),
+        output: count('outputTokens'),
+        total: count('totalTokens'),
+        cacheRead: count('cacheReadTokens'),
+        cacheWrite: count('cacheWriteTokens'),
+        reasoning: count('reasoningTokens'),
+      }),
+  };
+
+  if (kind === 'tool' || kind === 'retrieval') {
+    const inEvent = (name: string, key: string) => span.events.find((event) => event.name === name)?.attributes[key];
+    facts.input ??= inEvent('gen_ai.tool.message', 'content') ?? structure(attributes, 'prompt');
+    facts.output ??= decoded(inEvent('gen_ai.choice', 'message')) ?? structure(attributes, 'reply');
+    if (kind === 'retrieval') facts.output = structure(attributes, 'documents') ?? facts.output;
+    return facts;
   }
+  if (kind === 'llm' || facts.input === undefined) facts.prompt ??= promptOf(span, attributes, stated.get('system'));
+  if (kind === 'llm' || facts.output === undefined) facts.reply ??= messagesOf(span, attributes, 'reply');
+  if (kind === 'llm') readModelCall(facts, stated.get('replyCalls'));
+  return facts;
 }
 
-export function stated(attributes: JsonObject, fact: Fact): Maybe {
-  return firstOf(attributes, KEYS[fact] ?? []);
-}
-
-export function kindIn(kinds: Record<string, StepKind>, value: Maybe): StepKind | undefined {
-  const word = textOf(value)?.toLowerCase();
-  return word !== undefined && Object.hasOwn(kinds, word) ? kinds[word] : undefined;
-}
-
-function kindOf(attributes: JsonObject): StepKind | undefined {
-  let plumbing: StepKind | undefined;
-  for (const [key, kinds] of KINDS) {
-    const kind = kindIn(kinds, attributes[key]);
-    if (kind !== undefined && kind !== 'other') return kind;
-    plumbing ??= kind;
-  }
-  if (plumbing) return plumbing;
-  // Early instrumentations name no operation.
-  if (attributes['gen_ai.tool.name'] != null || attributes['ai.toolCall.name'] != null) return 'tool';
-  return stated(attributes, 'model') === undefined ? undefined : 'llm';
+function firstItem(value: Maybe): Maybe {
+  return Array.isArray(value) ? value[0] : value;
 }
 
 /** A fact that is a structure, which an attribute holds as JSON or many attributes hold flattened. */
 function structure(attributes: JsonObject, fact: Fact): Maybe {
-  const keys = KEYS[fact] ?? [];
-  return keys.map((key) => decoded(attributes[key])).find((value) => !isEmpty(value)) ?? unflatten(attributes, keys);
+  for (const key of keysOf(fact)) {
+    const value = decoded(attributes[key]);
+    if (!isEmpty(value)) return value;
+  }
+  return unflatten(attributes, keysOf(fact));
 }
 
-/** Messages in span events, as the GenAI conventions had them before 1.37. */
+/** Messages in span events, as earlier versions of the GenAI conventions had them. */
 function eventMessages({ events }: Span, side: 'prompt' | 'reply'): Json[] {
   return events.flatMap(({ name, attributes }): Json[] => {
     const role =
@@ -56,95 +82,52 @@ function eventMessages({ events }: Span, side: 'prompt' | 'reply'): Json[] {
     if (!role) return [];
     const body = objectOf(decoded(attributes['gen_ai.event.content']));
     const raw = attributes.content ?? attributes.message ?? body.message ?? body.content ?? null;
-    const content = decoded(raw);
+    const content = decoded(raw) ?? null;
     if (isObject(content) && content.role !== undefined) return [content];
-    return [
-      { ...attributes, ...body, message: null, role, content: objectsOf(content).length > 0 ? (content ?? null) : raw },
-    ];
+    return [{ ...attributes, ...body, message: null, role, content: objectsOf(content).length > 0 ? content : raw }];
   });
 }
 
 function messagesOf(span: Span, attributes: JsonObject, side: 'prompt' | 'reply'): Utterance[] | undefined {
   const messages = structure(attributes, side) ?? eventMessages(span, side);
   const said = readUtterances(messages, side === 'prompt' ? 'user' : 'assistant');
-  if (said.length === 0) return undefined;
-  const system = side === 'prompt' && said[0]?.role !== 'system' ? decoded(stated(attributes, 'system')) : undefined;
-  return system === undefined ? said : [...readUtterances({ role: 'system', content: system }), ...said];
+  return said.length > 0 ? said : undefined;
 }
 
-/** The AI SDK records a reply's text and its calls in two attributes. */
-function splitReply(attributes: JsonObject): Utterance[] | undefined {
-  const calls = objectsOf(decoded(stated(attributes, 'replyCalls'))).map((call) => readCall(call));
-  return calls.length === 0 ? undefined : [{ ...utterance('assistant', textOf(stated(attributes, 'output'))), calls }];
-}
-
-function attributeFacts(span: Span, attributes: JsonObject, kind: StepKind | undefined): Facts {
-  const get = (fact: Fact) => stated(attributes, fact);
-  const count = (fact: Fact) => countOf(get(fact));
-  const facts: Facts = {
-    kind,
-    input: get('input'),
-    output: get('output'),
-    model: textOf(get('model')),
-    cost: count('cost') ?? sumKnown([count('inputCost'), count('outputCost')]),
-    usage: inclusiveUsage({
-      input: count('inputTokens'),
-      output: count('outputTokens'),
-      total: count('totalTokens'),
-      cacheRead: count('cacheReadTokens'),
-      cacheWrite: count('cacheWriteTokens'),
-      reasoning: count('reasoningTokens'),
-    }),
-  };
-  if (kind === 'tool' || kind === 'retrieval') {
-    const inEvent = (name: string, key: string) => span.events.find((event) => event.name === name)?.attributes[key];
-    facts.input ??= inEvent('gen_ai.tool.message', 'content') ?? structure(attributes, 'prompt');
-    facts.output ??= decoded(inEvent('gen_ai.choice', 'message')) ?? structure(attributes, 'reply');
-    if (kind === 'retrieval') facts.output = structure(attributes, 'documents') ?? facts.output;
-    facts.name = kind === 'tool' ? textOf(get('toolName')) : undefined;
-    facts.callId = idOf(get('callId'));
-    return facts;
-  }
-  if (kind === 'agent') facts.name = textOf(get('agentName'));
-  facts.prompt = messagesOf(span, attributes, 'prompt');
-  facts.reply = messagesOf(span, attributes, 'reply') ?? (kind === 'llm' ? splitReply(attributes) : undefined);
-  facts.responseId = textOf(get('responseId'));
-  facts.finish = textOf([get('finish')].flat()[0]);
-  return facts;
-}
-
-/** OpenInference calls any LangChain runnable with "agent" in its name an agent, prompts and parsers included. */
-const RUNNABLE = /^Runnable[A-Z]|Parser$|PromptTemplate$/;
-
-export function factsOf(span: Span): Facts {
-  // The current GenAI conventions may put the messages in an event of the span.
-  const details = span.events.filter(({ name }) => /^gen_ai\.(?:client\.inference|content)\./.test(name));
-  const attributes = details.reduce((all, event) => ({ ...event.attributes, ...all }), span.attributes);
-  const kind = span.facts?.kind ?? kindOf(attributes);
-  const facts = attributeFacts(span, attributes, kind === 'agent' && RUNNABLE.test(span.name) ? 'other' : kind);
-  const own = Object.entries(span.facts ?? {}).filter(([key, value]) => value != null && key !== 'kind');
-  Object.assign(facts, Object.fromEntries(own));
-  if (facts.kind === 'llm') readModelCall(facts);
-  return facts;
+function promptOf(span: Span, attributes: JsonObject, system: Maybe): Utterance[] | undefined {
+  const prompt = messagesOf(span, attributes, 'prompt');
+  if (!prompt || system === undefined || prompt[0]?.role === 'system') return prompt;
+  return [...readUtterances({ role: 'system', content: decoded(system) ?? null }), ...prompt];
 }
 
 /** Where a model call's messages have no place of their own, they are in its raw input and output. */
-function readModelCall(facts: Facts): void {
+function readModelCall(facts: Facts, replyCalls: Maybe): void {
   facts.prompt ??= readUtterances(decoded(facts.input), 'user');
-  if (facts.reply === undefined && facts.output !== undefined) {
-    const output = decoded(facts.output);
-    const calls = objectsOf(output).filter((part) => part['tool.name'] != null);
-    const reply = readUtterances(calls.length > 0 ? { role: 'assistant', content: calls } : output);
-    facts.reply = reply.length > 0 ? reply : textReply(facts.output, output);
-  }
-  const last = facts.reply?.at(-1);
-  facts.usage ??= last?.usage;
-  facts.model ??= last?.model;
+  const { output } = facts;
+  // The AI SDK records a reply's text and its calls in two attributes.
+  const calls = objectsOf(decoded(replyCalls)).map((call) => readCall(call));
+  if (calls.length > 0) facts.reply ??= [{ ...utterance('assistant', textOf(output)), calls }];
+  if (output !== undefined && (!facts.reply || HOSTED_CALL.test(textOf(output) ?? ''))) facts.reply = rawReply(output);
+
+  // Each item of one response may be recorded as a message of its own.
+  const [reply, ...rest] = facts.reply ?? [];
+  if (!reply) return;
+  for (const piece of rest) join(reply, piece);
+  facts.reply = [reply];
+  facts.usage ??= reply.usage;
+  facts.model ??= reply.model;
 }
 
-/** An output that is not a message is the model's own text, even where that text is JSON. */
-function textReply(raw: Json, value: Maybe): Utterance[] | undefined {
-  if (isObject(value) && (value.tool_calls ?? value.toolCalls) != null) return readUtterances(value, 'assistant');
-  if (typeof value === 'string') return [utterance('assistant', value)];
-  return typeof raw === 'string' ? [utterance('assistant', raw)] : undefined;
+function rawReply(raw: Json): Utterance[] | undefined {
+  const value = decoded(raw);
+  // any-agent records a bare list of calls.
+  if (objectsOf(value).some((part) => part['tool.name'] != null)) {
+    return readUtterances({ role: 'assistant', content: value ?? null });
+  }
+  const { tool_calls, toolCalls } = objectOf(value);
+  const reply = readUtterances(value, (tool_calls ?? toolCalls) == null ? undefined : 'assistant');
+  if (reply.length > 0) return reply;
+  // Anything else is the model's own text, even where that text is JSON.
+  const text = typeof value === 'string' ? value : raw;
+  return typeof text === 'string' ? [utterance('assistant', text)] : undefined;
 }

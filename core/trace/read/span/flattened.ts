@@ -2,12 +2,13 @@ import { isObject, type Json, type JsonObject } from '../../../util/json';
 
 /** OpenInference names the type of each entry in its key, as in `llm.input_messages.0.message.role`. */
 const TYPE_NAMES = new Set(['message', 'tool_call', 'message_content', 'document']);
+const INDEXED = /\.\d/;
 const MAX_SEGMENTS = 12;
 
 /** The list that attributes such as `PREFIX.0.role` spell, for the first prefix that has any. */
 export function unflatten(attributes: JsonObject, prefixes: readonly string[]): Json[] | undefined {
-  const keys = Object.keys(attributes);
-  for (const prefix of prefixes) {
+  const keys = Object.keys(attributes).filter((key) => INDEXED.test(key));
+  for (const prefix of keys.length > 0 ? prefixes : []) {
     let tree: JsonObject | undefined;
     for (const key of keys) {
       if (key[prefix.length] !== '.' || !key.startsWith(prefix)) continue;

@@ -34,6 +34,8 @@ export interface Span {
   /** Milliseconds since 1970, with fractions. */
   start?: number;
   end?: number;
+  /** It is known to have ended, though not when. */
+  ended?: boolean;
   /** Set, if only to empty text, where it failed. */
   error?: string;
   attributes: JsonObject;
@@ -41,4 +43,8 @@ export interface Span {
   resource?: JsonObject;
   /** What the container itself says, which wins over the attributes. */
   facts?: Facts;
+}
+
+export function hasEnded({ start, end, ended }: Span): boolean {
+  return ended ?? (end !== undefined || start === undefined);
 }

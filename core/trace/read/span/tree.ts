@@ -42,7 +42,7 @@ export function buildTree(spans: readonly Span[]): Tree {
   for (const span of spans) {
     const earlier = byId.get(span.id);
     if (earlier && (earlier.span.end ?? 0) >= (span.end ?? 0)) continue;
-    byId.set(span.id || span, { ...factsOf(span), span, children: [], depth: 0, at: span.start ?? 0 });
+    byId.set(span.id || span, Object.assign(factsOf(span), { span, children: [], depth: 0, at: span.start ?? 0 }));
   }
   const nodes = [...byId.values()].sort(byStart);
   for (const node of nodes) {
