@@ -80,7 +80,16 @@ describe('the command', () => {
   test.each([
     ['other JSON', '{"name": "casetrace"}', 'Found no trace in bad.\nCasetrace reads:\n- OpenAI Chat'],
     ['an empty file', '', 'Found no trace in bad.'],
-    ['JSON that is cut short', JSON.stringify(run.chat, null, 2).slice(0, -40), 'At line 1: it is not valid JSON'],
+    [
+      'JSON that is cut short',
+      JSON.stringify(run.chat, null, 2).slice(0, -40),
+      'At line 1: the JSON that starts there is cut',
+    ],
+    [
+      'a missing comma',
+      JSON.stringify(run.chat, null, 2).replace('"user",', '"user"'),
+      'At line 8: it is not valid JSON',
+    ],
     ['UTF-16', Buffer.from(`\uFEFF${record('a')}`, 'utf16le'), 'it is not UTF-8 text'],
     ['a ZIP that is cut short', zipSync({ 'samples/1.json': new Uint8Array(99) }).subarray(0, 60), 'Cannot read bad'],
   ])('%s is refused, and leaves no run', async (_name, bad, message) => {
@@ -120,7 +129,7 @@ describe('damage', () => {
     expect(answer.problems.map((sentence) => sentence.split(':')[0])).toEqual(
       [1, 3, 6, 7].map((line) => `a.jsonl, line ${line}`),
     );
-    expect(answer.stderr).toContain('Left out a.jsonl, line 3: it is not valid JSON');
+    expect(answer.stderr).toContain('Left out a.jsonl, line 7: it is not valid JSON');
   });
 
   test("a program's output between console spans costs no span", async () => {

@@ -10,11 +10,12 @@ export interface Document {
   line: number;
   size: number;
   value?: Json;
-  damage?: { reason: string; text: string };
+  damage?: { reason: string; text: string; linesBefore?: number };
 }
 
 /** Python writes ids of 64 and 128 bits as numbers, which JSON.parse would round. */
-const LONG_ID = /((?:span|trace)_id"\s*:\s*)(\d{16,39})(?=\s*[,}])/g;
+const HAS_LONG_IDS = /span_id"\s*:\s*\d{16}/;
+const LONG_ID = /((?:span|trace|parent)_id"\s*:\s*)(\d{16,39})(?=\s*[,}])/g;
 /** Python also writes NaN and Infinity, which JSON lacks. Strings are matched only to skip them. */
 const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?Infinity|NaN/g;
 
@@ -27,19 +28,28 @@ export function parseDocument(bytes: Uint8Array): Pick<Document, 'value' | 'dama
   } catch {
     return { damage: { reason: 'it is not UTF-8 text. Save it as UTF-8', text: Buffer.from(bytes).toString() } };
   }
-  const exact = text.replace(LONG_ID, (_match, key: string, id: string) => {
-    return `${key}"${BigInt(id)
-      .toString(16)
-      .padStart(key.startsWith('span') ? 16 : 32, '0')}"`;
-  });
+  const exact = HAS_LONG_IDS.test(text) ? withHexIds(text) : text;
   try {
     return { value: JSON.parse(exact) as Json };
   } catch (error) {
     const value = /NaN|Infinity/.test(exact) ? withoutNan(exact) : undefined;
-    // The parser's message quotes the text around the fault, which may hold a secret.
-    const cause = messageOf(error).replace(/, .* is not valid JSON$| in JSON(?= at)| \(line .*/gs, '');
-    return value === undefined ? { damage: { reason: `it is not valid JSON (${cause})`, text } } : { value };
+    return value === undefined ? { damage: damageIn(exact, error) } : { value };
   }
+}
+
+function withHexIds(text: string): string {
+  return text.replace(LONG_ID, (_match, key: string, id: string) => {
+    const hex = BigInt(id).toString(16);
+    return `${key}"${hex.padStart(key.startsWith('trace') ? 32 : 16, '0')}"`;
+  });
+}
+
+/** The parser's own message is not passed on, since it quotes the text around the fault, which may hold a secret. */
+function damageIn(text: string, error: unknown): Document['damage'] {
+  const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+  const isCut = /end of JSON/.test(messageOf(error)) || Number(position) >= text.trimEnd().length;
+  const linesBefore = isCut ? 0 : text.slice(0, Number(position ?? 0)).split('\n').length - 1;
+  return { reason: isCut ? 'the JSON that starts there is cut short' : 'it is not valid JSON', text, linesBefore };
 }
 
 function withoutNan(text: string): Json | undefined {
@@ -116,7 +126,7 @@ class Splitter {
 
   private document(bytes: Buffer, line: number): Document {
     const { value, damage } = parseDocument(bytes);
-    return { place: `line ${line}`, line, size: bytes.length, value, damage };
+    return { place: `line ${line + (damage?.linesBefore ?? 0)}`, line, size: bytes.length, value, damage };
   }
 }
 

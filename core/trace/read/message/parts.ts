@@ -106,9 +106,9 @@ function thoughtOf(part: JsonObject): string | undefined {
 }
 
 /** Adds a content block, or a Responses item, to the message that it belongs to. */
-export function addPart(said: Utterance, part: Json): void {
+export function addPart(said: Utterance, part: Json, previous?: Json): void {
   // A model's text blocks are one text, cut where a citation starts. A person's blocks are separate texts.
-  const separator = said.role === 'assistant' && said.calls.length === 0 ? '' : '\n';
+  const separator = said.role === 'assistant' && objectOf(previous).text !== undefined ? '' : '\n';
   if (!isObject(part)) return addText(said, textOf(part), separator);
   const type = textOf(part.type);
   if (type === undefined) {

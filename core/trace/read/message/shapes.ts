@@ -45,7 +45,7 @@ function readMessage(message: JsonObject, role: Role): Utterance {
     return said;
   }
   if (typeof content === 'string') said.text = content;
-  else if (Array.isArray(content)) for (const part of content) addPart(said, part);
+  else if (Array.isArray(content)) content.forEach((part, index) => addPart(said, part, content[index - 1]));
   else said.text = textOf(objectOf(content).text) ?? asText(content);
   if (role !== 'assistant') return said;
 
