@@ -40,7 +40,8 @@ export class SourceFile {
   /** The same object for as long as nothing in it changes, so that it can key what is derived from it. */
   get around(): Surroundings {
     const seenTools = this.seenTools.names;
-    const inputs = [seenTools, this.document.pieces, this.config?.document.pieces];
+    const [head, tail] = this.document.settingsPieces;
+    const inputs = [seenTools, this.config?.document.pieces[0], head, tail];
     if (this.cached?.inputs.every((each, index) => each === inputs[index])) return this.cached.around;
     const layers = [this.config, this].flatMap((file) => (file ? layersOf(file.name, file.document) : []));
     const around = { context: new Context(layers), folder: dirname(this.path), seenTools, advice: true };

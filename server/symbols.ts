@@ -44,7 +44,7 @@ export function outlineOf(file: SourceFile): SuiteOutline {
 }
 
 export function documentSymbols(file: SourceFile): DocumentSymbol[] {
-  const settings = file.document.pieces.flatMap((piece) =>
+  const settings = file.document.settingsPieces.flatMap((piece) =>
     [...(piece.reading.settings?.keys ?? [])]
       .filter(([name]) => name !== 'cases' && name.trim() !== '')
       .map(([name, span]): DocumentSymbol => {

@@ -16,9 +16,10 @@ export interface Layer {
   settings: SettingsReading;
 }
 
-export function layersOf(file: string, { pieces }: SuiteDocument): Layer[] {
-  const ends = pieces.length > 1 ? [pieces[0], pieces.at(-1)] : pieces;
-  return ends.flatMap((piece) => (piece?.reading.settings ? [{ file, piece, settings: piece.reading.settings }] : []));
+export function layersOf(file: string, { settingsPieces }: SuiteDocument): Layer[] {
+  return settingsPieces.flatMap((piece) =>
+    piece.reading.settings ? [{ file, piece, settings: piece.reading.settings }] : [],
+  );
 }
 
 export function locate(file: string, piece: Piece, { start }: Span): Location {
@@ -37,6 +38,9 @@ export class Context {
     tool: new Map<string, string>(),
   };
 
+  /** Equal for two contexts in which every case has the same diagnostics. */
+  readonly signature: string;
+
   constructor(readonly layers: Layer[]) {
     const all = layers.map(({ settings }) => settings.values);
     const merged = <Key extends 'tools' | 'prices' | 'failure_labels'>(key: Key) =>
@@ -52,6 +56,8 @@ export class Context {
     for (const { kind, name, declares } of layers.flatMap(({ piece }) => piece.reading.marks)) {
       if (declares !== undefined && kind !== 'tag' && kind !== 'path') this.names[kind].set(name, declares);
     }
+    const uses = [this.checks, this.evaluators].map((list) => list?.map(({ key, options }) => [key, options]));
+    this.signature = JSON.stringify([uses, Object.values(this.names).map((names) => [...names.keys()])]);
   }
 
   /** Where the setting that counts is written. */

@@ -10,7 +10,7 @@ import { problem, severityOf, shift, type Problem } from './problems';
 import type { Mark } from './read/marks';
 import { duplicateKey } from './yaml/parse';
 
-/** What a file's diagnostics depend on besides its text. Pass the same object again, and its results are reused. */
+/** What a file's diagnostics depend on besides its text.  */
 export interface Surroundings {
   context: Context;
   /** The file's folder, which its paths start from. */
@@ -27,14 +27,17 @@ const notable = new WeakMap<Piece[], { around: Surroundings; pieces: Piece[] }>(
 /** All that is wrong with a document, in file order, with spans from the start of the file. */
 export function diagnose(document: SuiteDocument, around: Surroundings): Problem[] {
   let known = notable.get(document.pieces);
-  if (known?.around !== around) {
+  if (!known || !isAlike(known.around, around)) {
     const isNotable = ({ reading }: Piece) => problemsOf(reading, around).length > 0 || reading.marks.some(isPath);
     known = { around, pieces: document.pieces.filter(isNotable) };
     notable.set(document.pieces, known);
   }
-  const found = [...duplicateIds(document), ...repeatedSettings(document.pieces)];
+  const found = [...duplicateIds(document), ...repeatedSettings(document)];
   let hints = 0;
-  const pieces = [...known.pieces.filter((piece) => !document.revised.has(piece)), ...document.revised];
+  const pieces = [
+    ...known.pieces.filter((piece) => !piece.removed && !document.revised.has(piece)),
+    ...document.revised,
+  ];
   for (const { reading, offset } of pieces.sort((a, b) => a.offset - b.offset)) {
     for (const each of [...problemsOf(reading, around), ...missingFiles(reading, around.folder)]) {
       if (severityOf(each.code) !== 'hint' || ++hints <= LIMITS.hints) found.push(moved(each, offset));
@@ -47,9 +50,15 @@ export function diagnose(document: SuiteDocument, around: Surroundings): Problem
   return withinLimit(found).sort((a, b) => a.start - b.start);
 }
 
+function isAlike(a: Surroundings, b: Surroundings): boolean {
+  return (
+    a === b || (a.context.signature === b.context.signature && a.seenTools === b.seenTools && a.advice === b.advice)
+  );
+}
+
 function problemsOf(reading: Reading, around: Surroundings): Problem[] {
   let known = inContext.get(reading);
-  if (known?.around !== around) {
+  if (!known || !isAlike(known.around, around)) {
     known = {
       around,
       problems: reading.broken ? reading.problems : [...reading.problems, ...lintInContext(reading, around)],
@@ -89,9 +98,8 @@ function missingFiles({ marks, broken }: Reading, folder: string): Problem[] {
 }
 
 /** A key that stands both above the cases and below them. */
-function repeatedSettings(pieces: Piece[]): Problem[] {
-  const [head, tail] = [pieces[0], pieces.at(-1)];
-  if (!head || !tail || head === tail) return [];
+function repeatedSettings({ settingsPieces: [head, tail] }: SuiteDocument): Problem[] {
+  if (!head || !tail) return [];
   return [...(tail.reading.settings?.keys ?? [])]
     .filter(([name]) => head.reading.settings?.keys.has(name))
     .map(([name, span]) => duplicateKey(shift(span, tail.offset), name));

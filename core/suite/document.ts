@@ -1,8 +1,10 @@
+import { sum } from '../util/collections';
 import { messageOf } from '../util/errors';
+import { applyEdit } from './edits/insert';
 import { LIMITS, TOO_LARGE } from './limits';
 import { readPiece, refusedPiece, type FileKind, type Reading } from './piece';
-import type { Code, Edit, Span } from './problems';
-import { isOneCase, splitSuite, type Split } from './split';
+import { shift, type Code, type Edit, type Span } from './problems';
+import { splitSuite, type Split } from './split';
 import { Tally } from './tally';
 import { parseYaml, type Anchor, type Scope } from './yaml/parse';
 import type { Node } from './yaml/tree';
@@ -18,6 +20,8 @@ export interface Piece {
   offset: number;
   line: number;
   reading: Reading;
+  /** An edit has put others in its place. */
+  removed?: boolean;
 }
 
 export interface DocumentOptions {
@@ -27,11 +31,15 @@ export interface DocumentOptions {
   whole?: boolean;
 }
 
+/** Editors end a line there, and the YAML library does not. */
+const LONE_RETURN = /\r(?!\n)/;
+const MOST_NEW_PIECES = 100;
+
 /** A suite or a casetrace.yaml, held as pieces so that an edit costs the parse of one case. */
 export class SuiteDocument {
-  /** The same array for as long as edits stay inside single cases. */
+  /** The same array for as long as edits need no new split of the whole file. */
   pieces: Piece[] = [];
-  /** Those of the pieces that were edited since the array was made. */
+  /** Those of the pieces that are new since the array was made. */
   revised = new Set<Piece>();
   tally = new Tally();
   /** The indentation of the cases' dashes, where each case is a piece. */
@@ -55,8 +63,7 @@ export class SuiteDocument {
   }
 
   setText(typed: string): void {
-    // Editors end a line at a lone carriage return, and the YAML library does not.
-    const text = typed.replace(/\r(?!\n)/g, '\n');
+    const text = typed.replace(new RegExp(LONE_RETURN, 'g'), '\n');
     const earlier = new Map(this.pieces.map(({ reading }) => [reading.text, reading]));
     if (text.length > LIMITS.fileSize) return this.refuse(text, 'over-limit', TOO_LARGE);
     const { texts, indent }: Split =
@@ -82,27 +89,14 @@ export class SuiteDocument {
     this.pieces.push({ offset: 0, line: 0, reading: refusedPiece(text, code, message) });
   }
 
-  edit({ start, end, text: typed }: Edit): void {
-    const index = this.indexBy('offset', start);
-    const piece = this.pieceAt(start);
-    const { offset, reading: old } = piece;
-    const text = old.text.slice(0, start - offset) + typed + old.text.slice(end - offset);
-    const staysOneCase =
-      this.indent !== undefined &&
-      end <= offset + old.text.length &&
-      this.length + typed.length <= LIMITS.fileSize &&
-      !/\r(?!\n)/.test(text) &&
-      (text.endsWith('\n') || index === this.pieces.length - 1) &&
-      isOneCase(old.text, this.indent) &&
-      isOneCase(text, this.indent);
-    if (staysOneCase && index > 0 && old.anchors.size === 0) {
-      const reading = this.read(text, this.scopeOf(piece, text));
-      if (reading.anchors.size === 0 && reading.expanded === old.expanded) {
-        return this.revise(index, reading);
-      }
-    }
-    const whole = this.text;
-    this.setText(whole.slice(0, start) + typed + whole.slice(end));
+  edit(edit: Edit): void {
+    if (!this.editInPlace(edit)) this.setText(applyEdit(this.text, edit));
+  }
+
+  /** The pieces above and below the cases, or the only one. */
+  get settingsPieces(): Piece[] {
+    const [first, last] = [this.pieces[0] as Piece, this.pieceAt(Infinity)];
+    return first === last || /^\uFEFF? *-\s/.test(last.reading.text) ? [first] : [first, last];
   }
 
   pieceAt(offset: number): Piece {
@@ -159,19 +153,64 @@ export class SuiteDocument {
     this.tally = new Tally();
   }
 
-  private revise(index: number, reading: Reading): void {
-    const piece = this.pieces[index] as Piece;
-    const [longer, moreLines] = [
-      reading.text.length - piece.reading.text.length,
-      reading.lineBreaks - piece.reading.lineBreaks,
-    ];
-    this.tally.count(piece.reading, -1);
-    this.tally.count(reading, 1);
-    this.revised.add(piece);
-    piece.reading = reading;
-    for (const later of this.pieces.slice(index + 1)) {
+  /**
+   * Splits a small stand-in for the file: its settings, the edited pieces and their neighbours. Where the edit leaves
+   * all but its own pieces as they were there, it does so in the whole file.
+   */
+  private editInPlace(edit: Edit): boolean {
+    if (this.indent === undefined || this.length + edit.text.length > LIMITS.fileSize) return false;
+    const [from, to] = [this.indexBy('offset', edit.start), this.indexBy('offset', edit.end) + 1];
+    const old = this.pieces.slice(from, to);
+    const first = old[0] as Piece;
+    const [head, tail] = this.settingsPieces;
+    const textsOf = (pieces: (Piece | undefined)[]) =>
+      [...new Set(pieces)].flatMap((piece) => (piece && !old.includes(piece) ? [piece.reading.text] : []));
+    const [above, below] = [textsOf([head, this.pieces[from - 1]]), textsOf([this.pieces[to], tail])];
+    const text = applyEdit(old.map(({ reading }) => reading.text).join(''), shift(edit, -first.offset));
+    const { texts, indent } = splitSuite([...above, text, ...below].join(''));
+    const own = texts.slice(above.length, texts.length - below.length);
+    const isContained =
+      indent === this.indent &&
+      !LONE_RETURN.test(text) &&
+      own.join('') === text &&
+      [...above, ...own, ...below].every((each, index) => each === texts[index]);
+    if (!isContained || own.length > MOST_NEW_PIECES || old.some(({ reading }) => reading.anchors.size > 0))
+      return false;
+
+    const scope = this.scopeOf(first, text);
+    const readings = own.map(
+      (each) => old.find(({ reading }) => reading.text === each)?.reading ?? this.read(each, scope),
+    );
+    const expandedBy = (list: Reading[]) => sum(list.map(({ expanded }) => expanded));
+    if (readings.some(({ anchors }) => anchors.size > 0)) return false;
+    if (expandedBy(readings) !== expandedBy(old.map(({ reading }) => reading))) return false;
+    this.replace(from, to, readings);
+    return true;
+  }
+
+  private replace(from: number, to: number, readings: Reading[]): void {
+    let { offset, line } = this.pieces[from] as Piece;
+    const fresh = readings.map((reading) => {
+      const piece = { offset, line, reading };
+      offset += reading.text.length;
+      line += reading.lineBreaks;
+      return piece;
+    });
+    const next = this.pieces[to];
+    const [longer, moreLines] = next ? [offset - next.offset, line - next.line] : [0, 0];
+    for (let index = to; index < this.pieces.length; index++) {
+      const later = this.pieces[index] as Piece;
       later.offset += longer;
       later.line += moreLines;
+    }
+    for (const piece of this.pieces.splice(from, to - from, ...fresh)) {
+      this.tally.count(piece.reading, -1);
+      this.revised.delete(piece);
+      piece.removed = true;
+    }
+    for (const piece of fresh) {
+      this.tally.count(piece.reading, 1);
+      this.revised.add(piece);
     }
   }
 

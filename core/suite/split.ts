@@ -29,18 +29,12 @@ export function splitSuite(text: string): Split {
     const [, dash, marker] = match;
     if (marker !== undefined) return whole;
     // A merge key at the top level ties the settings above the cases to those below.
-    if (dash === undefined && (isBareList || /(?:^|\n)<</.test(text))) return whole;
+    if (dash === undefined && (isBareList || /(?:^|\n)<</.test(texts[0] + text.slice(match.index)))) return whole;
     texts.push(text.slice(start, match.index + 1));
     start = match.index + 1;
     if (dash === undefined) break;
   }
   return { texts: [...texts, text.slice(start)], indent: first.indent };
-}
-
-/** Whether `splitSuite` would keep this text as one case, given that it ends its line or the file. */
-export function isOneCase(text: string, indent: number): boolean {
-  FIRST_DASH.lastIndex = 0;
-  return FIRST_DASH.exec(text)?.[1] === ' '.repeat(indent) && !boundaryPattern(indent).test(text);
 }
 
 /** Finds the line break before a case, a document marker or a top-level key. */

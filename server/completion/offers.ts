@@ -39,7 +39,7 @@ function nameOffer(name: string, kind: CompletionItemKind, detail?: string, mean
 export function keyOffers(file: SourceFile, place: Place, shape: Shape, inFlow: boolean): Offer[] {
   const taken = new Set(entriesOf(place.node).map(({ key }) => key.text));
   if (!place.parent) {
-    for (const { reading } of file.document.pieces)
+    for (const { reading } of file.document.settingsPieces)
       for (const key of reading.settings?.keys.keys() ?? []) taken.add(key);
   }
   // A check is a map of one key, so a second has no place in it.

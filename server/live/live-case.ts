@@ -95,10 +95,8 @@ function compute(file: SourceFile, { piece, reading }: PlacedCase): LiveCase | u
 
 /** Settings with errors may hide checks. In a file that is parsed whole, any error counts as theirs. */
 function hasSoundSettings({ document, config }: SourceFile): boolean {
-  return [config?.document.pieces[0], document.pieces[0], document.pieces.at(-1)].every((piece) => {
-    const isCase = piece?.reading.cases.length === 1 && !piece.reading.settings;
-    return isCase || !piece?.reading.problems.some(isError);
-  });
+  const pieces = [...(config?.document.pieces ?? []), ...document.settingsPieces];
+  return !pieces.some(({ reading }) => reading.problems.some(isError));
 }
 
 function unlessDamaged(regrade: () => LiveAttempt[]): LiveAttempt[] {

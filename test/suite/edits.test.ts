@@ -2,12 +2,17 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SuiteDocument } from '../../core/suite/document';
 import { addCheck, appendCase, caseIds, declare, nextFreeId } from '../../core/suite/edits/cases';
+
 import { applyEdit } from '../../core/suite/edits/insert';
 import { isError } from '../../core/suite/problems';
 import { meaningOf, problemsIn, SAMPLES } from './samples';
 
 const edited = (text, makeEdit) => applyEdit(text, makeEdit(new SuiteDocument(text)));
 const comments = (text) => text.match(/#.*/g);
+const casesIn = (text) =>
+  JSON.parse(
+    JSON.stringify(meaningOf(new SuiteDocument(text)).cases, (_key, value) => (value?.line ? undefined : value)),
+  );
 const START = '- id: a\n  inputs: { query: q }';
 
 test.each([
@@ -64,9 +69,9 @@ test('whatever its text, an appended case reads back as given, and the rest stay
       const result = edited(sample, (document) => appendCase(document, { id: 'added', inputs }));
       const document = new SuiteDocument(result);
       expect(problemsIn(document).filter(isError), result).toEqual([]);
-      const { cases } = meaningOf(document);
+      const cases = casesIn(result);
       expect(cases.pop().slice(0, 2)).toEqual(['added', inputs]);
-      expect(cases).toEqual(meaningOf(new SuiteDocument(sample)).cases);
+      expect(cases).toEqual(casesIn(sample));
     }),
     { seed: 3, numRuns: 500 },
   );
@@ -95,7 +100,7 @@ test('a check is added to that case alone, also through aliases and merge keys',
   );
 });
 
-test.each([SAMPLES[0], SAMPLES[2], SAMPLES[4], '\uFEFFcases:\n- { id: a, inputs: { n: 1 } }\n'])(
+test.each([SAMPLES[0], SAMPLES[2], SAMPLES[5], '\uFEFFcases:\n- { id: a, inputs: { n: 1 } }\n'])(
   'a trait can be declared in sample %#',
   (sample) => {
     const document = new SuiteDocument(edited(sample, (each) => declare(each, 'traits', 'warranty', 'Knows: it')));

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { expect, test } from 'vitest';
 import { SuiteDocument } from '../../core/suite/document';
+
 import { applyEdit } from '../../core/suite/edits/insert';
 import { isError } from '../../core/suite/problems';
 import { FRAGMENTS, meaningOf, problemsIn, SAMPLES } from './samples';

@@ -44,6 +44,7 @@ handoff_tools:
   `---\r\n- id: a\r\n  inputs:\r\n    query: Hi\r\n  outputs:\r\n    checks:\r\n    - called: search\r\n- id: b\r\n  inputs: { query: 'It''s' }\r\n- id: c\r\n  inputs: { n: 1 }\r\n  outputs:\r\n    checks: []`,
   `\uFEFFcases:\n- id: a\n  inputs: { query: a }\n  outputs:\n- id: b\n  inputs:\n      query: >\n        folded\ntraits:\n    tone: Is kind\n`,
   `\uFEFF- id: a\n  inputs: { query: a }\n- id: b\n  inputs: { query: b }\n`,
+  `traits:\n  tone: Is kind\ncases:\n${['a', 'b', 'c', 'd', 'e'].map((id) => `  - id: ${id}\n    inputs: { n: 1 }\n    metadata: { traits: [tone] }\n`).join('')}checks:\n  - max_steps: 2\n`,
   `{ "cases": [\n  { "id": "a", "inputs": { "query": "Hi" }, "outputs": {} }\n] }\n`,
 ];
 
@@ -103,9 +104,11 @@ export const FRAGMENTS = [
   '- id: new\n  inputs: { query: q }\n',
 ];
 
+const seenTools = new Set();
+
 export function problemsIn(document) {
   const context = new Context(layersOf('a.cases.yaml', document));
-  return diagnose(document, { context, folder: '.', seenTools: new Set(), advice: true });
+  return diagnose(document, { context, folder: '.', seenTools, advice: true });
 }
 
 /** All that the rest of the product can learn from a document. */
