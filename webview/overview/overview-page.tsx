@@ -21,8 +21,9 @@ import { ScorecardSection } from './scorecard';
 import { Trend } from './trend';
 
 export function OverviewPage({ run }: { run: string }) {
-  const glance = useQuery('glance', { run }, { live: false }).value;
-  const query = useQuery('overview', { run });
+  const { value: glance, error } = useQuery('glance', { run }, { live: false });
+  // Reading a large run keeps the host busy, so the quick answer has to be in first.
+  const query = useQuery('overview', glance === undefined && error === undefined ? undefined : { run });
   const overview = query.value;
   const showResults = () => go({ page: 'results', run, filter: {} });
   useKeys({ '/': showResults });
