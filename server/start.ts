@@ -111,9 +111,10 @@ function answerRequests(connection: Connection, workspace: Workspace, publisher:
   ) => inFile((file, params: Params) => answer(file, file.document.offsetAt(params.position), params));
 
   connection.onCompletion(
-    atCursor((file, offset) => {
+    atCursor((file, offset, { context }) => {
+      const bySpace = context?.triggerCharacter === ' ';
       const snippets = publisher.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
-      return complete(file, offset, { snippets, resuggests: publisher.drawsVerdicts });
+      return complete(file, offset, { bySpace, snippets, resuggests: publisher.drawsVerdicts });
     }),
   );
   connection.onHover(atCursor(hover));

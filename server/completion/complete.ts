@@ -7,15 +7,21 @@ import { PLACEHOLDER, slotAt, type Slot } from './slot';
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
 
-export interface CompletionAbilities {
+export interface CompletionOptions {
+  /** The user typed a space, and did not ask for the list. */
+  bySpace: boolean;
   snippets: boolean;
   /** The editor can be told to open the list again, for the value of a key. */
   resuggests: boolean;
 }
 
-export function complete(file: SourceFile, offset: number, can: CompletionAbilities): CompletionItem[] {
+export function complete(
+  file: SourceFile,
+  offset: number,
+  { bySpace, snippets, resuggests }: CompletionOptions,
+): CompletionItem[] {
   const slot = slotAt(file, offset);
-  if (!slot) return [];
+  if (!slot || (bySpace && expectsEnter(slot))) return [];
   const range = file.rangeOf(slot.word);
   return offersFor(file, slot).map(({ label, kind, snippet, detail, documentation }, index) => {
     // Editors indent a snippet's further lines like its first, which leaves out any dash on that line.
@@ -27,11 +33,18 @@ export function complete(file: SourceFile, offset: number, can: CompletionAbilit
       documentation,
       labelDetails: detail === undefined ? undefined : { description: detail },
       sortText: String(index).padStart(4, '0'),
-      insertTextFormat: can.snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
-      textEdit: { range, newText: can.snippets ? text : withoutStops(text, slot) },
-      command: can.resuggests && snippet.includes('$0') ? SUGGEST_AGAIN : undefined,
+      insertTextFormat: snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
+      textEdit: { range, newText: snippets ? text : withoutStops(text, slot) },
+      command: resuggests && snippet.includes('$0') ? SUGGEST_AGAIN : undefined,
     };
   });
+}
+
+/** On a blank line, or after the key of a section, the next key may be Enter, which an open list would take. */
+function expectsEnter({ before, kind, place: { key, shape } }: Slot): boolean {
+  const opensSection =
+    kind === 'value' && key !== undefined && !shape?.text && (shape?.item ?? shape?.fields) !== undefined;
+  return before.trim() === '' || opensSection;
 }
 
 function withoutStops(snippet: string, { before }: Slot): string {

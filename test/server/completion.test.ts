@@ -182,3 +182,14 @@ test.each([
 ])('nothing is offered in %s', async (_name, marked) => {
   expect((await offered(marked)).labels).toEqual([]);
 });
+
+test.each([
+  ['pass_if: ¦', true],
+  ['checks:\n  - ¦', true],
+  ['checks: ¦', false],
+  ['judge:\n  ¦', false],
+])('a space in %j opens the list: %s', async (marked, opens) => {
+  const file = (await editor()).open('a.cases.yaml', marked);
+  const items = await file.ask('completion', { context: { triggerKind: 2, triggerCharacter: ' ' } });
+  expect(items.length > 0).toBe(opens);
+});

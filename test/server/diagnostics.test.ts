@@ -71,6 +71,11 @@ const ROWS = [
   ['yaml-syntax', withAssertion('«`get_specs` is named»'), 'in quotes', '"`get_specs` is named"'],
   ['yaml-syntax', `judge: { model: «\${env:MODEL}» }\n${GOOD}`, 'needs quotes', '"${env:MODEL}"'],
   ['yaml-syntax', `${GOOD}«---»\n${GOOD}`, 'one YAML document'],
+  ['yaml-syntax', withChecks('«contains:Hello»'), 'Put a space after', 'contains: Hello'],
+  ['yaml-syntax', GOOD.replace('query: Hi', '«query:Hi»'), 'Put a space after', 'query: Hi'],
+  ['yaml-syntax', `name:«\u00A0»shop\n${GOOD}`, 'no-break space', ' '],
+  ['yaml-syntax', `«\`\`\`yaml»\n${GOOD}`, 'code fence', ''],
+  ['curly-quotes', withChecks('not_contains: «“65 W”»'), 'straight', '"65 W"'],
   ['tab-indent', `judge:\n«\t»model: m\n${GOOD}`, 'tabs', '  '],
   ['unknown-alias', withAssertion('«*polite*»'), 'no anchor'],
 ];

@@ -5,9 +5,9 @@ import { oneLine } from '../../util/format';
 import { isObject, type JsonObject } from '../../util/json';
 import { nearest } from '../../util/suggest';
 import { problem, replacement, type Problem } from '../problems';
-import type { Sighting, ValueReader } from '../read/values';
+import { missingSpace, type Sighting, type ValueReader } from '../read/values';
 import { lineEnd } from '../yaml/lines';
-import { childOf, entriesOf, itemsOf, textOf, type Node, type ScalarNode } from '../yaml/tree';
+import { childOf, entriesOf, itemsOf, scalarsIn, textOf, type Node, type ScalarNode } from '../yaml/tree';
 import { lintAssertion } from './assertions';
 
 /** What is wrong with a piece whatever the rest of its file says, beyond what its schema finds. */
@@ -34,6 +34,8 @@ function lintSighting({ role, node, value }: Sighting, text: string, advice: boo
     case 'assertion':
     case 'forbidden':
       return lintAssertion(node, role === 'forbidden', text, advice);
+    case 'check':
+      return scalarsIn(node).flatMap((scalar) => curlyQuotes(scalar) ?? []);
     case 'case':
       return [...misspeltInput(childOf(node, 'inputs')), ...repeatedEvaluators(childOf(node, 'outputs'))];
     default:
@@ -53,9 +55,23 @@ function textInComment(node: ScalarNode, text: string): Problem | undefined {
   return problem('text-in-comment', { start: node.end + 1, end: whole.end }, message, fix);
 }
 
+/** A word processor's quotes are part of the text, so `not_contains` would pass for ever. */
+function curlyQuotes(node: ScalarNode): Problem | undefined {
+  if (node.style !== 'plain' || !/^(“[^“”]*”|‘.*’)$/.test(node.text)) return undefined;
+  const fix = replacement(node, JSON.stringify(node.text.slice(1, -1)), 'Change to straight quotes');
+  return problem(
+    'curly-quotes',
+    node,
+    'These curly quotes are part of the text that is checked. Use straight ones.',
+    fix,
+  );
+}
+
 function misspeltInput(inputs: Node | undefined): Problem[] {
   if (childOf(inputs, 'query') ?? childOf(inputs, 'turns')) return [];
   return entriesOf(inputs).flatMap(({ key }) => {
+    const joined = missingSpace(key, ['query', 'turns']);
+    if (joined) return [joined];
     const meant =
       key.text[0]?.toLowerCase() === 'q' || /^turn/i.test(key.text) ? nearest(key.text, ['query', 'turns']) : undefined;
     if (meant === undefined) return [];

@@ -5,6 +5,7 @@ import { problem, replacement, type Problem, type Span } from '../problems';
 import { describeShape, fieldOf, type Shape } from '../schema/shape';
 import { lineEnd } from '../yaml/lines';
 import { childOf, entryOf, isEmpty, type Node } from '../yaml/tree';
+import { missingSpace } from './values';
 
 type Issue = z.core.$ZodIssue;
 
@@ -125,6 +126,8 @@ function mismatch({ node, subject }: Site, shape: Shape, at: Span, text: string)
     return canQuote ? say(`${message} If this is text, put it in quotes.`, JSON.stringify(typed)) : say(message);
   }
 
+  const joined = missingSpace(node, [...(shape.fields?.keys() ?? [])]);
+  if (joined) return joined;
   const shown = `"${oneLine(node.text, 60)}"`;
   if (shape.role === 'check' || shape.role === 'evaluator') return bareName(node.text, shape, at, node);
   const choices = shape.values.map(String);

@@ -71,6 +71,8 @@ export class ValueReader {
     const indent = key.text.startsWith('\u00A0') ? wrongIndent(this.text, key.start) : undefined;
     if (indent) return indent;
     const known = [...(shape.fields?.keys() ?? [])];
+    const joined = missingSpace(key, known);
+    if (joined) return joined;
     const noun = shape.role === 'check' || shape.role === 'evaluator' ? shape.role : 'key';
     const unknown = `Unknown ${noun} "${oneLine(key.text)}".`;
     const say = (advice: string) => problem('unknown-key', key, `${unknown} ${advice}`);
@@ -81,6 +83,14 @@ export class ValueReader {
     if (meant === undefined) return say(`The ${noun}s here are ${known.join(', ')}.`);
     return { ...say(`Did you mean "${meant}"?`), fix: replacement(key, meant, `Change to "${meant}"`) };
   }
+}
+
+/** YAML reads `key:value` as one word. */
+export function missingSpace(word: ScalarNode, keys: string[]): Problem | undefined {
+  const key = word.style === 'plain' ? keys.find((each) => word.text.startsWith(`${each}:`)) : undefined;
+  if (key === undefined) return undefined;
+  const fix = replacement(word, `${key}: ${word.text.slice(key.length + 1).trim()}`, 'Add the space');
+  return problem('yaml-syntax', word, `Put a space after "${key}:".`, fix);
 }
 
 /** A heading such as `checks:` with nothing under it yet is the same as none. */

@@ -31,6 +31,22 @@ export function explainSyntaxError(error: YAMLError, text: string): Problem {
   const indent = wrongIndent(text, start);
   if (indent) return indent;
   if (/^(<{7}|={7}|>{7})/.test(line)) return say('This is a merge conflict marker. Resolve the conflict.');
+  const fence = /^\uFEFF?```.*/m.exec(text);
+  if (fence) {
+    const span = { start: fence.index, end: fence.index + fence[0].length };
+    return problem(
+      'yaml-syntax',
+      span,
+      'This is a Markdown code fence. Remove it.',
+      replacement(span, '', 'Remove the fence'),
+    );
+  }
+  const hardSpace = /(?<=^ *(?:- )?(?:\w+:|-))\u00A0/.exec(line);
+  if (hardSpace) {
+    const span = { start: from + hardSpace.index, end: from + hardSpace.index + 1 };
+    const fix = replacement(span, ' ', 'Change to a space');
+    return problem('yaml-syntax', span, 'This is a no-break space, which YAML takes for text. Use a plain space.', fix);
+  }
   const variable = ENV_IN_FLOW.exec(line);
   if (variable && /[[{]/.test(line.slice(0, variable.index))) {
     return quote(variable.index, variable[0], 'Inside [ ] or { }, text with ${env:NAME} needs quotes.');
