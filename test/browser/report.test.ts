@@ -1,30 +1,11 @@
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { calls, projectWithRuns, storeHostileRun, withStatuses } from '../insight/stored-run';
-import { launchBrowser } from '../support/browser';
+import { openFile } from './open-panel';
 
-let browser;
-beforeAll(async () => (browser = await launchBrowser()));
-afterAll(() => browser?.close());
-
-/** Writes a report and opens it. By the test's end it must have asked for nothing, and raised no fault. */
+/** Has the CLI write a report, and opens it. The test fails if it makes a request. */
 async function openReport({ cli, path }, args, width = 1000) {
   expect(await cli([...args, '--html', 'report.html'])).toMatchObject({ exitCode: 0 });
-  const url = pathToFileURL(path('report.html')).href;
-  const page = await browser.newPage({ viewport: { width, height: 800 } });
-  const surprises = [];
-  page.on(
-    'request',
-    (request) => request.url() !== url && !request.url().startsWith('data:') && surprises.push(request.url()),
-  );
-  page.on('pageerror', (error) => surprises.push(error.message));
-  page.on('console', (message) => surprises.push(message.text()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(surprises).toEqual([]);
-  });
-  await page.goto(url);
-  return page;
+  return openFile(path('report.html'), { width });
 }
 
 const soon = (read) => expect.poll(read, { timeout: 20_000 });

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { wilson } from '../../core/insight/statistics';
+import { project, REPOSITORY } from '../support/project';
 import { calls, projectWithRuns, storeHostileRun, verdict, withStatuses } from './stored-run';
 
 const traced = (status, steps, trace = {}, figures = {}) => ({
@@ -170,4 +171,15 @@ test('stored text can drive neither the terminal nor a CI runner', async () => {
     expect(stdout).toContain('=1+1</script>');
     expect(stdout).not.toMatch(/[^\P{Cc}\n]|^\s*::|##\[/mu);
   }
+});
+
+test("the catalog example's report opens with the naive strategy's weak trait", async () => {
+  const { root, cli } = project();
+  cpSync(join(REPOSITORY, 'examples/catalog'), root, {
+    recursive: true,
+    filter: (path) => !path.endsWith('.casetrace'),
+  });
+  await cli(['run', 'catalog.cases.yaml']);
+  const opening = (await cli(['report'])).stdout.split('Scorecard')[0];
+  expect(opening).toContain('Weakest trait: constraint_satisfaction in naive, 0%');
 });
