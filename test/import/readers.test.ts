@@ -249,6 +249,26 @@ describe('spans', () => {
     ).toHaveLength(1);
   });
 
+  test('a text result that was written as JSON loses its quotes', () => {
+    const quoted = genAiTool('get_stock', 'c2', JSON.stringify(run.FAULT));
+    expect(toolCalls(traceOfSpans([span(1, 0, 'tool', [0, 1], quoted)]))[0].output).toBe(run.FAULT);
+  });
+
+  test('a reply that was recorded as a message for each call is one reply', () => {
+    const messages = ['get_price', 'get_stock'].map((name) => ({ role: 'assistant', parts: [request(name, name)] }));
+    const { steps } = traceOfSpans([span(1, 0, 'chat', [0, 1], { ...asks, 'gen_ai.output.messages': messages })]);
+    expect(steps[0].output).toEqual({ tool_calls: ['get_price', 'get_stock'] });
+  });
+
+  test('flattened messages are in the order of their numbers', () => {
+    const turns = Array.from({ length: 12 }, (_, index) => `Turn ${index}`);
+    const flat = turns.map((text, index) => [`llm.input_messages.${index}.message.content`, text]).sort();
+    const { conversation } = traceOfSpans([
+      span(1, 0, 'chat', [0, 1], { 'llm.model_name': 'mini', ...Object.fromEntries(flat) }),
+    ]);
+    expect(conversation.map(({ content }) => content)).toEqual(turns);
+  });
+
   test('a tool that threw has failed, whatever its status', () => {
     const events = [{ name: 'exception', attributes: { 'exception.message': 'offline' } }];
     expect(toolCalls(traceOfSpans([span(1, 0, 'tool', [0, 1], price, { events })]))).toMatchObject([

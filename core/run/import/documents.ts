@@ -3,7 +3,7 @@ import { chunksOf, wholeOf, type TraceFile } from './bytes';
 import { jsonDocuments, type Document } from './json-documents';
 
 /** A collector's file exporter puts each request's length before it. A request saved alone has none. */
-function* requestsIn(bytes: Buffer): Generator<Buffer> {
+function* requestsIn(bytes: Buffer): Generator<Buffer, void, void> {
   if (bytes[0] !== 0) return yield bytes;
   for (let start = 0; start < bytes.length;) {
     const end = start + 4 <= bytes.length ? start + 4 + bytes.readUInt32BE(start) : bytes.length;

@@ -87,7 +87,7 @@ class Splitter {
   private line = 0;
   private held?: Held;
 
-  *add(line: Buffer): Generator<Document> {
+  *add(line: Buffer): Generator<Document, void, void> {
     this.line++;
     const mark = lastMark(line);
     if (this.held && !this.held.goesOn && OPENERS.has(line[0])) yield* this.end();
@@ -109,7 +109,7 @@ class Splitter {
     yield closed;
   }
 
-  *end(): Generator<Document> {
+  *end(): Generator<Document, void, void> {
     if (!this.held) return;
     const { from, pieces } = this.held;
     this.held = undefined;

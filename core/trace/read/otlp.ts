@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '../../util/errors';
 import { isObject, type Json, type JsonObject } from '../../util/json';
-import { MAX_DEPTH, tooDeep } from './limits';
+import { MAX_DEPTH } from './limits';
 import type { Span } from './span/span';
 import { firstOf, listOf, numberOf, objectOf, objectsOf, textOf, type Maybe } from './values';
 
@@ -89,7 +89,8 @@ export function attributesOf(value: Maybe, depth = 1): JsonObject {
 function valueOf(value: Maybe, depth: number): Json {
   if (!isObject(value)) return value ?? null;
   if (typeof value.stringValue === 'string') return value.stringValue;
-  if (depth > MAX_DEPTH) throw tooDeep('An attribute is');
+  // Such a value is refused if a step comes to hold it, and costs the other traces of the request nothing.
+  if (depth > MAX_DEPTH) return value;
   const list = value.arrayValue ?? value.array_value;
   if (list != null) return listOf(objectOf(list).values).map((item) => valueOf(item, depth + 1));
   const map = value.kvlistValue ?? value.kvlist_value;

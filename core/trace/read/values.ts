@@ -60,6 +60,11 @@ export function decoded(value: Maybe): Maybe {
   return typeof inner === 'string' && inner !== value ? decoded(inner) : inner;
 }
 
+/** Text without the quotes that a producer added by writing it as JSON. */
+export function unquoted(value: Maybe): Maybe {
+  return typeof value === 'string' && value.startsWith('"') ? (tryParseJson(value) ?? value) : value;
+}
+
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
 
 /** Milliseconds since 1970, with fractions, from ISO 8601 (UTC where no zone is named) or a count in any usual unit. */

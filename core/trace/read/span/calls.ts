@@ -4,7 +4,7 @@ import { readUtterances } from '../message/shapes';
 import { Unanswered } from '../message/unanswered';
 import type { Call, CallResult, Utterance } from '../message/utterance';
 import { readToolInput } from '../tool-input';
-import { decoded, objectOf, type Maybe } from '../values';
+import { decoded, objectOf, unquoted, type Maybe } from '../values';
 import type { Node } from './tree';
 
 type Request = NonNullable<Node['request']>;
@@ -67,7 +67,7 @@ function readTool(node: Node): string {
     node.output = result.output;
     node.callId ??= result.id;
     if (result.failed) node.span = { ...node.span, error: node.span.error ?? result.error ?? '' };
-  } else node.output = readOutput(node.output);
+  } else node.output = readOutput(unquoted(node.output));
   return node.name;
 }
 

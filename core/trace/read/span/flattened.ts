@@ -1,43 +1,48 @@
-import { isObject, type Json, type JsonObject } from '../../../util/json';
+import type { Json, JsonObject } from '../../../util/json';
 
 /** OpenInference names the type of each entry in its key, as in `llm.input_messages.0.message.role`. */
-const TYPE_NAMES = new Set(['message', 'tool_call', 'message_content', 'document']);
-const INDEXED = /\.\d/;
+const ENTRY_TYPE = /(?<=(?:^|\.)\d+)\.(?:message|tool_call|message_content|document)(?=\.)/g;
 const MAX_SEGMENTS = 12;
 
 /** The list that attributes such as `PREFIX.0.role` spell, for the first prefix that has any. */
 export function unflatten(attributes: JsonObject, prefixes: readonly string[]): Json[] | undefined {
-  const keys = Object.keys(attributes).filter((key) => INDEXED.test(key));
-  for (const prefix of keys.length > 0 ? prefixes : []) {
-    let tree: JsonObject | undefined;
+  const keys = Object.keys(attributes);
+  for (const prefix of prefixes) {
+    let tree: Branch | undefined;
     for (const key of keys) {
       if (key[prefix.length] !== '.' || !key.startsWith(prefix)) continue;
-      const segments = key.slice(prefix.length + 1).split('.', MAX_SEGMENTS);
-      if (!isIndex(segments[0])) continue;
-      const path = segments.filter((segment, index) => !(TYPE_NAMES.has(segment) && isIndex(segments[index - 1])));
-      put((tree ??= branch()), path, attributes[key] ?? null);
+      const path = key
+        .slice(prefix.length + 1)
+        .replace(ENTRY_TYPE, '')
+        .split('.', MAX_SEGMENTS);
+      if (isIndex(path[0])) put((tree ??= new Map() as Branch), path, attributes[key] ?? null);
     }
-    if (tree) return Object.values(tree).map(withLists);
+    if (tree) return itemsOf(tree);
   }
   return undefined;
 }
 
-const branch = () => Object.create(null) as JsonObject;
-const isBranch = (value: Json | undefined): value is JsonObject => isObject(value) && !Object.getPrototypeOf(value);
+type Branch = Map<string, Branch | Json>;
+
 const isIndex = (segment = '') => /^\d+$/.test(segment);
 
-function put(tree: JsonObject, path: string[], value: Json): void {
-  let node = tree;
-  for (const segment of path.slice(0, -1)) {
-    const next = node[segment];
-    node = isBranch(next) ? next : (node[segment] = branch());
+function put(tree: Branch, path: string[], value: Json): void {
+  const last = path.pop() ?? '';
+  let branch = tree;
+  for (const segment of path) {
+    let next = branch.get(segment);
+    if (!(next instanceof Map)) branch.set(segment, (next = new Map() as Branch));
+    branch = next;
   }
-  node[path.at(-1) ?? ''] = value;
+  branch.set(last, value);
 }
 
-/** Keys that are whole numbers already come in ascending order. */
-function withLists(value: Json): Json {
-  if (!isBranch(value)) return value;
-  const entries = Object.entries(value).map(([key, item]): [string, Json] => [key, withLists(item)]);
-  return isIndex(entries[0]?.[0]) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+function itemsOf(branch: Branch): Json[] {
+  return [...branch].sort(([a], [b]) => Number(a) - Number(b)).map(([, item]) => jsonOf(item));
+}
+
+function jsonOf(value: Branch | Json): Json {
+  if (!(value instanceof Map)) return value;
+  if (isIndex(value.keys().next().value)) return itemsOf(value);
+  return Object.fromEntries([...value].map(([key, item]) => [key, jsonOf(item)]));
 }
