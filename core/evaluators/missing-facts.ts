@@ -21,7 +21,7 @@ export function unseenSteps(trace: Trace, ...needed: BlindSpot[]): string | unde
   }
   if (trace.coverage === 'partial') return `Some steps were not recorded. ${trace.coverage_note ?? ''}`.trim();
   const spot = needed.find((each) => trace.blind_to?.includes(each));
-  return spot && BLIND_SPOTS[spot];
+  return spot && `${BLIND_SPOTS[spot]} Have the agent return \`steps\` that do.`;
 }
 
 /** An answer is never marked down because its evidence was not captured. */
