@@ -2,16 +2,21 @@ import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
 import type { FormatsPlugin } from 'ajv-formats';
 import { messageOf } from '../util/errors';
 import { isObject, type Json } from '../util/json';
+import { didYouMean } from '../util/suggest';
 import { compileRegex } from './regex';
 
 const MAX_SCHEMA_CHARACTERS = 200_000;
 const MAX_CACHED_SCHEMAS = 2000;
+/** Keywords that OpenAPI and vendors add, some of which look like slips. */
+const ANNOTATIONS = /^(?:x-|\$|(?:example|name|unit|note|hint|xml)s?$)/;
+
+let warnings: string[] = [];
 
 const OPTIONS: Options = {
   strict: false,
-  logger: false,
+  strictSchema: 'log',
+  logger: { log() {}, error() {}, warn: (message) => warnings.push(String(message)) },
   ownProperties: true,
-  addUsedSchema: false,
   // Without it, 19.99 is no multiple of 0.01.
   multipleOfPrecision: 9,
   code: { regExp: Object.assign((source: string) => compileRegex(source), { code: 'compileRegex' }) },
@@ -31,6 +36,16 @@ function validatorFor(draft7: boolean): Ajv {
 }
 /* eslint-enable @typescript-eslint/no-require-imports */
 
+/** An unknown keyword is allowed and checks nothing, so a slip such as `requried` would let everything pass. */
+function misspelling(ajv: Ajv): string | undefined {
+  for (const warning of warnings) {
+    const keyword = /unknown keyword: "(.*)"/.exec(warning)?.[1];
+    const advice = keyword && !ANNOTATIONS.test(keyword) && didYouMean(keyword, Object.keys(ajv.RULES.all));
+    if (advice) return `JSON Schema has no keyword "${keyword}".${advice}`;
+  }
+  return undefined;
+}
+
 function compile(schema: Json, text: string): ValidateFunction | string {
   if (!isObject(schema)) return 'A JSON Schema must be a map.';
   if (text.length > MAX_SCHEMA_CHARACTERS) return 'This JSON Schema is longer than 200,000 characters. Shorten it.';
@@ -39,8 +54,12 @@ function compile(schema: Json, text: string): ValidateFunction | string {
   const draft7 = typeof schema.$schema === 'string' ? schema.$schema.includes('draft-0') : text.includes('"items":[');
   try {
     const ajv = validatorFor(draft7);
-    if (ajv.validateSchema(rules) === true) return ajv.compile(rules);
-    return `This is not a valid JSON Schema: ${describe(ajv.errors?.[0], 'it')}.`;
+    if (ajv.validateSchema(rules) !== true)
+      return `This is not a valid JSON Schema: ${describe(ajv.errors?.[0], 'it')}.`;
+    warnings = [];
+    // Earlier schemas are forgotten, so that two with the same $id do not clash.
+    const validate = ajv.removeSchema().compile(rules);
+    return misspelling(ajv) ?? validate;
   } catch (error) {
     return `This is not a valid JSON Schema: ${messageOf(error)}.`;
   }

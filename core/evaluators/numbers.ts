@@ -8,8 +8,11 @@ export interface WrittenNumber {
   variants: number[];
   /** Spelt as in the text, with the word before it where that may make it a name. */
   quote: string;
-  /** `name`: as in "the Aster 14". `doubtful`: the same at the start of a sentence, where any word has a capital. */
-  role: 'quantity' | 'name' | 'doubtful' | 'date_part';
+  /**
+   * `name`: as in "the Aster 14" or "27C". `likely_name`: as in "runs Windows 11", but also "gave Alice 5".
+   * `doubtful`: the same at the start of a sentence, where any word has a capital.
+   */
+  role: 'quantity' | 'name' | 'likely_name' | 'doubtful' | 'date_part';
 }
 
 /** A run of digits and separators is taken whole, so that no part of a longer number is ever read alone. */
@@ -65,7 +68,10 @@ function roleAfterWord(before: string): { role: WrittenNumber['role']; word: str
   if (!/\p{Lu}/u.test(word) || LEAD_INS.has(word.toLowerCase())) return { role: 'quantity', word: '' };
   const startsSentence = !/[\p{L}\d,] [*_"“]*$/u.test(before.slice(0, index)) && !/.\p{Lu}/u.test(word);
   if (startsSentence && /(?:ed|ly|ing)$/.test(word)) return { role: 'quantity', word: '' };
-  return { role: startsSentence ? 'doubtful' : 'name', word: before.slice(index) };
+  const afterArticle = /\b(?:[Tt]he|[Aa]n?|[Oo]ur|[Yy]our|[Tt]his) [*_]*(?:\p{Lu}\p{L}* )*$/u.test(
+    before.slice(0, index),
+  );
+  return { role: afterArticle ? 'name' : startsSentence ? 'doubtful' : 'likely_name', word: before.slice(index) };
 }
 
 function readOne(digits: string, before: string, after: string): WrittenNumber[] {
@@ -73,11 +79,13 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   const [, gap = '', word = ''] = /^([ \u00A0\u202F-]?)([A-Za-z]*)/.exec(after) ?? [];
   const suffix = word.toLowerCase();
   const attached = gap === '' && suffix !== '';
-  // "U27", "GPT-4" and "27C" are names; "1920x1080", "5-to-7" and "16GB" are figures.
+  // "U27" and "GPT-4" are names; "1920x1080", "5-to-7" and "16GB" are figures.
   if (!currency && /[A-Za-z_]$|\p{Lu}[A-Za-z]*-$/u.test(before) && !/\d(?:x|T|h)$|\d[A-Za-z]{1,3}-$/.test(before))
     return [];
-  const scale = suffix.length > 2 || currency || (attached && word === 'k') ? SCALES.get(suffix) : undefined;
-  if (attached && !scale && !currency && !UNITS.has(suffix) && !/^T\d/.test(after)) return [];
+  const scale =
+    suffix.length > 2 || currency || (attached && (word === 'k' || word === 'M')) ? SCALES.get(suffix) : undefined;
+  const unknownSuffix = attached && !scale && !currency && !UNITS.has(suffix) && !/^T\d/.test(after);
+  if (unknownSuffix && /^[A-Za-z]+\d/.test(after)) return [];
 
   const size = parseDigits(digits);
   if (size === undefined) {
@@ -95,8 +103,9 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   if (joined && /\d{4}-\d\d-\d\d|\d\/\d\d?\/\d\d|\d:\d\d/.test(around)) {
     return [{ value, variants, quote: digits, role: 'date_part' }];
   }
-  const measured =
-    currency || percent || scale !== undefined || digits.includes(',') || (UNITS.has(suffix) && word !== 'in');
+  if (unknownSuffix && word === word.toUpperCase()) return [{ value, variants, quote: digits + word, role: 'name' }];
+  const counted = attached || after.startsWith('+') || digits.includes(',');
+  const measured = currency || percent || scale !== undefined || counted || (UNITS.has(suffix) && word !== 'in');
   const { role, word: name } = measured ? { role: 'quantity' as const, word: '' } : roleAfterWord(before);
   return [{ value, variants, quote: name + digits, role }];
 }
@@ -104,8 +113,9 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
 function inProse(text: string): WrittenNumber[] {
   const prose = text.replace(NOT_PROSE, (part) => ' '.repeat(part.length));
   const markers = listMarkers(prose);
-  return [...prose.matchAll(DIGITS)].flatMap(({ 0: digits, index }) => {
-    if (markers.has(index)) return [];
+  return [...prose.matchAll(DIGITS)].flatMap(({ 0: digits, index }): WrittenNumber[] => {
+    // A list of one may be no list, but the answer "1." with a sentence after it.
+    if (markers.has(index)) return markers.size > 1 ? [] : [{ value: 1, variants: [], quote: '1', role: 'name' }];
     const end = index + digits.length;
     return readOne(digits, prose.slice(Math.max(0, index - 40), index), prose.slice(end, end + 12));
   });

@@ -12,7 +12,7 @@ import { tryParseJson } from '../util/json';
 import type { Attempt } from './subject';
 
 /** Python's None and a JSON null both mean "not given". */
-function omissible<Value>(schema: z.ZodType<Value>) {
+function omissible<Schema extends z.ZodType>(schema: Schema) {
   return schema.nullish().transform((value) => value ?? undefined);
 }
 

@@ -52,7 +52,11 @@ test.each([
   [{ json_schema: { $schema: 'http://json-schema.org/draft-07/schema#', items: [{ type: 'string' }] } }, '[1]', 'fail'],
   [{ json_schema: { type: 'object', properties: { next: { $ref: '#' } } } }, '{"next": {"next": 1}}', 'fail'],
   [{ json_schema: { type: 'strng' } }, '1', 'error'],
-  [{ required_fields: ['a.b', 'list[0]', 'zero', 'x.y'] }, '{"a": {"b": ""}, "list": [1], "zero": 0, "x.y": 1}', 'pass'],
+  [
+    { required_fields: ['a.b', 'list[0]', 'zero', 'x.y'] },
+    '{"a": {"b": ""}, "list": [1], "zero": 0, "x.y": 1}',
+    'pass',
+  ],
   [{ required_fields: ['a'] }, '{"a": null}', 'fail'],
   [{ required_fields: ['toString'] }, '{}', 'fail'],
   [{ contains: 'a' }, null, 'ungraded'],
@@ -112,7 +116,9 @@ describe('number', () => {
     [2, '1. Vela for $349\n2. Orin for $379', 'fail'],
     [2, 'Either (1) pay $5 or (2) wait', 'fail'],
     [42, '42. That is the answer.', 'pass'],
-    [1, '1. That is the answer.', 'pass'],
+    [1, '1. That is the answer.', 'ungraded'],
+    [5, 'It gives Alice 5 apples for $3', 'ungraded'],
+    [40, 'Torque is 40Nm', 'pass'],
     [42, '42', 'pass'],
     [42, 'Answer: 42', 'pass'],
     [42, 'The total is **42**.', 'pass'],
@@ -148,7 +154,8 @@ describe('number', () => {
 
 describe('numbers_grounded', () => {
   const steps = [call('specs', { max: 555 }, { output: '{"price":1299,"ram":"16 GB","off":0.15,"sizes":[100,200]}' })];
-  const grounded = (output, trace = {}, grading = {}) => check({ numbers_grounded: true }, { output, steps, ...trace }, grading);
+  const grounded = (output, trace = {}, grading = {}) =>
+    check({ numbers_grounded: true }, { output, steps, ...trace }, grading);
 
   test.each([
     ['1. The Aster 14 has 16GB.\n2. It costs $1,299.00, 15% off [1].', 'pass'],
@@ -164,9 +171,12 @@ describe('numbers_grounded', () => {
     expect(grounded('Under $400', { conversation: [{ role: 'assistant', content: '$400' }] }).status).toBe('fail');
   });
 
-  test.each([{ coverage: 'partial' }, { blind_to: ['retrievals'] }, { steps: [call('specs', {}, { output: undefined })] }])(
-    'a number whose source may have gone unseen is no failure: %j',
-    (trace) => expect(grounded('It costs $299', trace).status).toBe('ungraded'),
+  test.each([
+    { coverage: 'partial' },
+    { blind_to: ['retrievals'] },
+    { steps: [call('specs', {}, { output: undefined })] },
+  ])('a number whose source may have gone unseen is no failure: %j', (trace) =>
+    expect(grounded('It costs $299', trace).status).toBe('ungraded'),
   );
 });
 

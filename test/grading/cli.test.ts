@@ -5,7 +5,8 @@ import { judgeAll, modelServer } from '../support/model-server';
 import { project } from '../support/project';
 
 const ECHO = 'export default ({ inputs }) => ({ output: inputs.query, steps: [] });';
-const suiteOf = (header, cases) => `target: { module: { path: agent.mjs } }\n${header}\ncases: ${JSON.stringify(cases)}\n`;
+const suiteOf = (header, cases) =>
+  `target: { module: { path: agent.mjs } }\n${header}\ncases: ${JSON.stringify(cases)}\n`;
 
 test('a judged case is cached between runs, and a leaked key reaches no file', async () => {
   const key = 'sk-test-0123456789';
@@ -16,9 +17,14 @@ test('a judged case is cached between runs, and a leaked key reaches no file', a
       { id: 'a', inputs: { query: 'Hi' }, outputs: { assertions: ['Answers'], checks: [{ not_contains: 'sk-test' }] } },
     ]),
   });
-  const statuses = async (...args) => (await json(args, { env: { JUDGE_KEY: key } })).results[0].verdicts.map(({ status }) => status);
+  const statuses = async (...args) =>
+    (await json(args, { env: { JUDGE_KEY: key } })).results[0].verdicts.map(({ status }) => status);
 
-  expect([await statuses('run'), await statuses('run'), judge.requests.length]).toEqual([['fail', 'pass'], ['fail', 'pass'], 2]);
+  expect([await statuses('run'), await statuses('run'), judge.requests.length]).toEqual([
+    ['fail', 'pass'],
+    ['fail', 'pass'],
+    2,
+  ]);
   await statuses('run', '--no-cache');
   expect(judge.requests).toHaveLength(4);
   expect(await statuses('grade', 'latest')).toEqual(['ungraded', 'ungraded']);
@@ -30,7 +36,11 @@ test('a JSON Schema and a runaway pattern work in the bundle', async () => {
   const { json } = project({
     'agent.mjs': ECHO,
     'a.cases.yaml': suiteOf('', [
-      { id: 'a', inputs: { query: '{"on": "soon"}' }, outputs: { checks: [{ json_schema: { properties: { on: { format: 'date' } } } }] } },
+      {
+        id: 'a',
+        inputs: { query: '{"on": "soon"}' },
+        outputs: { checks: [{ json_schema: { properties: { on: { format: 'date' } } } }] },
+      },
       { id: 'b', inputs: { query: `${'a'.repeat(60)}!` }, outputs: { checks: [{ not_matches: '^(a+)+$' }] } },
     ]),
   });
@@ -42,14 +52,18 @@ describe('custom evaluators', () => {
     const header = `evaluators: ${JSON.stringify(evaluators.map((custom) => ({ custom })))}`;
     const cases = queries.map((query, index) => ({ id: `c${index}`, inputs: { query } }));
     const inFolder = Object.entries({ ...files, 'agent.mjs': ECHO, 'a.cases.yaml': suiteOf(header, cases) });
-    const { results } = await project(Object.fromEntries(inFolder.map(([name, text]) => [`evals/${name}`, text]))).json(['run']);
+    const { results } = await project(Object.fromEntries(inFolder.map(([name, text]) => [`evals/${name}`, text]))).json(
+      ['run'],
+    );
     return results.flatMap(({ verdicts }) => verdicts);
   };
 
   test('a TypeScript function and a command get the case, the trace and their options', async () => {
     const files = {
-      'own.ts': 'export const own = (request: any) => ({ pass: true, reason: [request.case.id, request.trace.output, request.options.n].join() });',
-      'own.cjs': 'console.log(JSON.stringify({ score: JSON.parse(require("fs").readFileSync(0)).trace.output.length / 4 }));',
+      'own.ts':
+        'export const own = (request: any) => ({ pass: true, reason: [request.case.id, request.trace.output, request.options.n].join() });',
+      'own.cjs':
+        'console.log(JSON.stringify({ score: JSON.parse(require("fs").readFileSync(0)).trace.output.length / 4 }));',
     };
     const verdicts = await grade(files, [
       { name: 'typed', module: { path: 'own.ts', export: 'own' }, options: { n: 3 } },
@@ -120,8 +134,8 @@ test('1,000 cases against a model that fails 30% of requests give no wrong verdi
   const { json } = project({
     'a.cases.yaml': [
       `target: { chat: ${model.settings()} }`,
-      `judge: ${model.settings({ model: 'judge', timeout_ms: 1500 })}`,
-      'timeout_ms: 4000',
+      `judge: ${model.settings({ model: 'judge', timeout_ms: 1000 })}`,
+      'timeout_ms: 3000',
       `cases: ${JSON.stringify(cases)}`,
     ].join('\n'),
   });

@@ -24,7 +24,10 @@ test.each([
 ])('%j is read as %s', (text, pattern) => expect(classifyAssertion(text).pattern).toBe(pattern));
 
 describe('correctness', () => {
-  const grading = { assertions: ['Bonus: is kind', 'Names it', 'Prices it', 'If sold out, says so'], forbidden: ['Offers 65 W'] };
+  const grading = {
+    assertions: ['Bonus: is kind', 'Names it', 'Prices it', 'If sold out, says so'],
+    forbidden: ['Offers 65 W'],
+  };
 
   test.each([
     ['met met met met met', {}, 1],
@@ -48,7 +51,10 @@ describe('correctness', () => {
   test('points to the assertion that failed, and to the quotes that exist', async () => {
     const quotes = ['the vela 27c  charges', '"watts":90', 'Vela … 90 W', 'It is free'];
     const { grade } = await judgeWith(judgement(['met', 'missed'], { quotes }));
-    const trace = { output: 'The **Vela 27C** charges at 90 W.', steps: [call('specs', {}, { output: { watts: 90 } })] };
+    const trace = {
+      output: 'The **Vela 27C** charges at 90 W.',
+      steps: [call('specs', {}, { output: { watts: 90 } })],
+    };
     const verdict = await grade({ assertions: ['A', 'B'], prices: { scripted: { input: 1, output: 5 } } }, trace);
     expect(verdict).toMatchObject({ at: at(11), usage: { input_tokens: 100, output_tokens: 20 }, cost_usd: 0.0002 });
     expect(verdict.findings[1].evidence).toEqual([
@@ -64,8 +70,14 @@ describe('correctness', () => {
     const { grade, requests } = await judgeWith(MET);
     expect((await grade({ assertions: [] })).verdicts).toEqual([]);
     expect((await grade({ assertions: ['Bonus: x'] })).status).toBe('ungraded');
-    expect(await grade({ judge: undefined })).toMatchObject({ status: 'ungraded', reason: expect.stringContaining('judge:') });
-    const { verdicts } = await grade({ judgeWhen: 'checks_pass', checks: [{ key: 'contains', options: 'nope', at: at() }] });
+    expect(await grade({ judge: undefined })).toMatchObject({
+      status: 'ungraded',
+      reason: expect.stringContaining('judge:'),
+    });
+    const { verdicts } = await grade({
+      judgeWhen: 'checks_pass',
+      checks: [{ key: 'contains', options: 'nope', at: at() }],
+    });
     expect(verdicts.map(({ status }) => status)).toEqual(['fail', 'ungraded']);
     expect((await grade({}, { output: 'It is [redacted]', redacted: true })).status).toBe('ungraded');
     expect(requests).toEqual([]);
@@ -78,13 +90,21 @@ describe('correctness', () => {
     const bonus = fc.oneof(verdict, fc.constant('not_applicable'));
     const flags = fc.record({ fabrication: fc.boolean(), alternative: fc.boolean() });
     await fc.assert(
-      fc.asyncProperty(fc.array(verdict, { minLength: 1, maxLength: 4 }), bonus, fc.nat(4), flags, async (said, extra, place, flagged) => {
-        const assertions = said.map((_, index) => `Does ${index}`);
-        reply = judgement(said, flagged);
-        const without = await grade({ assertions });
-        reply = judgement(said.toSpliced(place, 0, extra), flagged);
-        expect((await grade({ assertions: assertions.toSpliced(place, 0, 'Bonus: more') })).score).toBe(without.score);
-      }),
+      fc.asyncProperty(
+        fc.array(verdict, { minLength: 1, maxLength: 4 }),
+        bonus,
+        fc.nat(4),
+        flags,
+        async (said, extra, place, flagged) => {
+          const assertions = said.map((_, index) => `Does ${index}`);
+          reply = judgement(said, flagged);
+          const without = await grade({ assertions });
+          reply = judgement(said.toSpliced(place, 0, extra), flagged);
+          expect((await grade({ assertions: assertions.toSpliced(place, 0, 'Bonus: more') })).score).toBe(
+            without.score,
+          );
+        },
+      ),
       { seed: 1 },
     );
   });
@@ -118,7 +138,9 @@ describe('the vote', () => {
 
   const ballots = fc
     .constantFrom(1, 3, 5, 7, 9)
-    .chain((total) => fc.array(fc.tuple(fc.constantFrom(0, 0.3, 0.5, 0.7, 1), fc.nat(3)), { minLength: total, maxLength: total }));
+    .chain((total) =>
+      fc.array(fc.tuple(fc.constantFrom(0, 0.3, 0.5, 0.7, 1), fc.nat(3)), { minLength: total, maxLength: total }),
+    );
 
   test('the early stop never changes a median', async () => {
     await fc.assert(
@@ -171,14 +193,20 @@ describe('other judges', () => {
   });
 
   test('a rubric passes at a mean of 3.5', async () => {
-    const reply = (...marks) => JSON.stringify({ criteria: marks.map((score, index) => ({ id: `c${index + 1}`, reason: 'So.', quotes: [], score })).reverse() });
+    const reply = (...marks) =>
+      JSON.stringify({
+        criteria: marks.map((score, index) => ({ id: `c${index + 1}`, reason: 'So.', quotes: [], score })).reverse(),
+      });
     const { grade } = await judgeWith([reply(5, 2), reply(4, 2), reply(5)]);
     const rubric = only('rubric', { name: 'style', criteria: { tone: 'Is warm', 'next step': 'Says what to do' } });
     expect(await grade(rubric)).toMatchObject({
       evaluator: 'style',
       status: 'pass',
       score: 3.5,
-      findings: [{ id: 'tone', verdict: '5', met: true }, { id: 'next step', verdict: '2', met: false }],
+      findings: [
+        { id: 'tone', verdict: '5', met: true },
+        { id: 'next step', verdict: '2', met: false },
+      ],
     });
     expect((await grade(rubric)).status).toBe('fail');
     expect((await grade(rubric)).reason).toContain('no verdict for c2');
@@ -186,16 +214,21 @@ describe('other judges', () => {
 
   test("the editor's model judges where the suite names none, until it says stop", async () => {
     let asked = 0;
-    const complete = async () => (asked++ < 2 ? { text: MET } : Promise.reject(new ModelUnavailable('Consent was refused.')));
+    const complete = async () =>
+      asked++ < 2 ? { text: MET } : Promise.reject(new ModelUnavailable('Consent was refused.'));
     const { grade, notices } = await judgeWith('', { fallbackJudge: { name: 'lent', identity: 'lent', complete } });
     const statuses = [];
     for (let count = 0; count < 3; count++) statuses.push((await grade({ judge: undefined })).status);
-    expect([statuses, asked, notices]).toEqual([['pass', 'error', 'error'], 4, ['Judging has stopped. Consent was refused.']]);
+    expect([statuses, asked, notices]).toEqual([
+      ['pass', 'error', 'error'],
+      4,
+      ['Judging has stopped. Consent was refused.'],
+    ]);
   });
 });
 
 describe('what the judge is shown', () => {
-  test("agent text stays inside a fence that it cannot close, and times are left out", async () => {
+  test('agent text stays inside a fence that it cannot close, and times are left out', async () => {
     const { grade, requests } = await judgeWith(MET);
     await grade();
     const [tag] = /data-\w+/.exec(requests[0].prompt);
@@ -228,10 +261,16 @@ describe('what the judge is shown', () => {
 });
 
 describe('the cache', () => {
-  const filesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.json')).map((name) => join(folder, name));
+  const filesIn = (folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => join(folder, name));
 
   test('keeps each sample apart, and is keyed on the whole request', async () => {
-    const { grade, requests, settings } = await judgeWith([MET, MISSED, MET], { judge: { samples: 3 }, cacheFolder: project().root });
+    const { grade, requests, settings } = await judgeWith([MET, MISSED, MET], {
+      judge: { samples: 3 },
+      cacheFolder: project().root,
+    });
     const scoresOf = ({ samples }) => samples.map(({ score }) => score);
     const first = await grade();
     const again = await grade({}, { latency_ms: 5 });
@@ -245,8 +284,12 @@ describe('the cache', () => {
   test('holds no error and no secret, and survives damage', async () => {
     const secret = 'pa"ss\\word-123';
     const { root } = project();
-    const script = (request) => (request.index === 0 ? 'garbage' : judgeAll(request, 'met', { quotes: [`Use ${secret} now`] }));
-    const { grade, requests } = await judgeWith(script, { cacheFolder: root, redact: (text) => text.replaceAll(secret, '[redacted]') });
+    const script = (request) =>
+      request.index === 0 ? 'garbage' : judgeAll(request, 'met', { quotes: [`Use ${secret} now`] });
+    const { grade, requests } = await judgeWith(script, {
+      cacheFolder: root,
+      redact: (text) => text.replaceAll(secret, '[redacted]'),
+    });
     const trace = { output: `Use ${secret} now` };
     expect([(await grade({}, trace)).status, filesIn(root)]).toEqual(['error', []]);
     await grade({}, trace);
@@ -257,7 +300,10 @@ describe('the cache', () => {
   });
 
   test('that cannot be written costs one notice and no verdict', async () => {
-    const { grade, notices } = await judgeWith(MET, { judge: { samples: 3 }, cacheFolder: project({ file: '' }).path('file') });
+    const { grade, notices } = await judgeWith(MET, {
+      judge: { samples: 3 },
+      cacheFolder: project({ file: '' }).path('file'),
+    });
     expect([(await grade()).status, notices.length]).toEqual(['pass', 1]);
   });
 });

@@ -9,7 +9,11 @@ import { judgeWith } from './support';
 
 const MET = judgement(['met']);
 const MISSED = judgement(['missed']);
-const refusal = (status, message, code = null, headers = {}) => ({ status, headers, body: { error: { message, code } } });
+const refusal = (status, message, code = null, headers = {}) => ({
+  status,
+  headers,
+  body: { error: { message, code } },
+});
 const NOW = { 'retry-after-ms': '0' };
 
 describe('a reply is read', () => {
@@ -21,7 +25,15 @@ describe('a reply is read', () => {
     ['after a draft in thinking', `<think>Perhaps ${MET} or {"assertions": [</think>${MISSED}`],
     ['after thinking with no opening tag', `Perhaps ${MET}</think>${MISSED}`],
     ['before an object that is no verdict', `${MISSED} {"note": 1}`],
-    ['in content parts', { body: completion([{ type: 'thinking', text: MET }, { type: 'text', text: MISSED }]) }],
+    [
+      'in content parts',
+      {
+        body: completion([
+          { type: 'thinking', text: MET },
+          { type: 'text', text: MISSED },
+        ]),
+      },
+    ],
     ['beside a reasoning field', { body: completion('', { message: { content: MISSED, reasoning: MET } }) }],
   ])('%s', async (_name, reply) => {
     expect(await (await judgeWith(reply)).grade()).toMatchObject({ status: 'fail', score: 0 });
@@ -53,11 +65,19 @@ describe('a faulty reply is an error, also for a forbidden entry', () => {
     ['a draft and a broken verdict', `${MET} No: ${MISSED.slice(0, -20)}`, /malformed or cut off/],
     ['the token limit', { body: completion(MET, { finish_reason: 'length' }) }, /token limit/],
     ['a content filter', { body: completion(null, { finish_reason: 'content_filter' }) }, /content filter/],
-    ['a refusal', { body: completion('', { message: { content: null, refusal: 'I will not.' } }) }, /refused: I will not/],
+    [
+      'a refusal',
+      { body: completion('', { message: { content: null, refusal: 'I will not.' } }) },
+      /refused: I will not/,
+    ],
     ['an error as finish reason', { body: completion(MET, { finish_reason: 'error' }) }, /broke off/],
     ['an error with status 200', refusal(200, 'Provider is down', 502), /502: Provider is down/],
     ['a web page', { headers: { 'content-type': 'text/html' }, body: '<html>Log in</html>' }, /Check base_url/],
-    ['an error in a list', { status: 400, body: [{ error: { message: 'Unknown name "seed"', code: 400 } }] }, /Unknown name "seed"/],
+    [
+      'an error in a list',
+      { status: 400, body: [{ error: { message: 'Unknown name "seed"', code: 400 } }] },
+      /Unknown name "seed"/,
+    ],
     ['a server error', refusal(500, 'Oops'), /500: Oops/],
     ['a dropped connection', { fault: 'drop' }, /connection was closed/],
     ['a dropped body', { fault: 'drop_body' }, /connection was closed/],
@@ -108,12 +128,20 @@ describe('requests', () => {
   });
 
   test('go without a schema once it has been refused', async () => {
-    const { grade, requests } = await judgeWith(({ body }) => (body.response_format ? refusal(400, 'response_format is not supported') : MET));
+    const { grade, requests } = await judgeWith(({ body }) =>
+      body.response_format ? refusal(400, 'response_format is not supported') : MET,
+    );
     expect([(await grade()).status, (await grade()).status, requests.length]).toEqual(['pass', 'pass', 3]);
   });
 
   test('are sent again after a passing fault, and not after a bad request', async () => {
-    const script = [refusal(429, 'Slow down', null, { 'retry-after': '0' }), refusal(503, 'Busy', null, NOW), { fault: 'drop' }, MET, refusal(400, 'Too long')];
+    const script = [
+      refusal(429, 'Slow down', null, { 'retry-after': '0' }),
+      refusal(503, 'Busy', null, NOW),
+      { fault: 'drop' },
+      MET,
+      refusal(400, 'Too long'),
+    ];
     const { grade, requests } = await judgeWith(script, { judge: { max_retries: undefined } });
     expect([(await grade()).status, (await grade()).status, requests.length]).toEqual(['pass', 'error', 5]);
   });
@@ -124,14 +152,17 @@ describe('requests', () => {
     expect(requests).toHaveLength(3 * 2 + 2);
   });
 
-  test.each([refusal(429, 'Slow down', null, { 'retry-after': '3600' }), { fault: 'stall_body' }])('can be cancelled during %j', async (reply) => {
-    const { grade, requests } = await judgeWith(reply, { judge: { max_retries: 10 } });
-    const controller = new AbortController();
-    const graded = grade({}, {}, controller.signal);
-    await vi.waitFor(() => expect(requests).toHaveLength(1), { timeout: 30_000 });
-    controller.abort(new Error('Cancelled'));
-    await expect(graded).rejects.toThrow('Cancelled');
-  });
+  test.each([refusal(429, 'Slow down', null, { 'retry-after': '3600' }), { fault: 'stall_body' }])(
+    'can be cancelled during %j',
+    async (reply) => {
+      const { grade, requests } = await judgeWith(reply, { judge: { max_retries: 10 } });
+      const controller = new AbortController();
+      const graded = grade({}, {}, controller.signal);
+      await vi.waitFor(() => expect(requests).toHaveLength(1), { timeout: 30_000 });
+      controller.abort(new Error('Cancelled'));
+      await expect(graded).rejects.toThrow('Cancelled');
+    },
+  );
 
   test.each([
     [refusal(401, 'Incorrect API key provided: sk-ab***yz', 'invalid_api_key'), /did not accept the key/],
@@ -154,7 +185,10 @@ describe('keys', () => {
   const env = { OPENAI_API_KEY: 'sk-openai', OPENAI_ORG_ID: 'org', OTHER: 'other-key\n' };
 
   test("OpenAI's key and account go to OpenAI alone", () => {
-    expect(accessTo({ model: 'm' }, { env }).headers).toEqual({ authorization: 'Bearer sk-openai', 'openai-organization': 'org' });
+    expect(accessTo({ model: 'm' }, { env }).headers).toEqual({
+      authorization: 'Bearer sk-openai',
+      'openai-organization': 'org',
+    });
     for (const base_url of ['https://api.openai.com.example/v1', 'http://api.openai.com/v1']) {
       expect(accessTo({ model: 'm', base_url }, { env }).headers).toEqual({});
     }
@@ -165,12 +199,18 @@ describe('keys', () => {
     onTestFinished(() => vi.unstubAllEnvs());
     const { url, requests } = await modelServer('Hello');
     const ask = (endpoint, more = {}) =>
-      openChatModel({ model: 'm', ...endpoint }, { env: { ...env, ...more } }).complete({ messages: [] }, new AbortController().signal);
+      openChatModel({ model: 'm', ...endpoint }, { env: { ...env, ...more } }).complete(
+        { messages: [] },
+        new AbortController().signal,
+      );
     await ask({ base_url: url });
     await ask({}, { OPENAI_BASE_URL: url });
     expect(JSON.stringify(requests)).not.toMatch(/sk-|authorization|org/);
     await ask({ base_url: `${url}/?api-version=1`, api_key_env: 'OTHER', headers: { 'X-Team': 'a' } });
-    expect(requests[2]).toMatchObject({ path: '/v1/chat/completions?api-version=1', headers: { authorization: 'Bearer other-key', 'x-team': 'a' } });
+    expect(requests[2]).toMatchObject({
+      path: '/v1/chat/completions?api-version=1',
+      headers: { authorization: 'Bearer other-key', 'x-team': 'a' },
+    });
   });
 
   test('a stored key goes to its own endpoint only', async () => {

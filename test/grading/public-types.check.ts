@@ -6,7 +6,8 @@ import type { Trace } from '../../core/trace/trace';
 import type * as Public from '../../types/index';
 
 /** Makes optional fields required, at every depth but inside free-form JSON, so that a missing one shows. */
-type Filled<Value> = string extends keyof Value ? Value : { [Key in keyof Value]-?: Filled<Value[Key]> };
+type Filled<Value> = [Public.Json] extends [Value] ? 'json' : Fields<NonNullable<Value>>;
+type Fields<Value> = string extends keyof Value ? 'json' : { [Key in keyof Value]-?: Filled<Value[Key]> };
 type Mutual<A, B> = [A, B] extends [B, A] ? true : false;
 type Same<A, B> = Mutual<A, B> & Mutual<Filled<A>, Filled<B>>;
 

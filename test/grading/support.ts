@@ -6,7 +6,14 @@ import { modelServer } from '../support/model-server';
 
 export const at = (line = 1) => ({ file: 'a.cases.yaml', line });
 
-export const call = (name, input = {}, more = {}) => ({ kind: 'tool', name, input, output: 'ok', status: 'ok', ...more });
+export const call = (name, input = {}, more = {}) => ({
+  kind: 'tool',
+  name,
+  input,
+  output: 'ok',
+  status: 'ok',
+  ...more,
+});
 
 export function traceOf({ steps = [], ...fields } = {}) {
   return {
@@ -26,10 +33,19 @@ export function check(written, trace, { tools = {}, prices = {}, inputs = undefi
   return gradeChecks([{ key, options, at: at() }], { tools, prices }, traceOf(trace), inputs)[0];
 }
 
-export function subjectOf({ assertions = ['Names the Vela'], forbidden = [], evaluators = { correctness: {} }, ...more } = {}) {
+export function subjectOf({
+  assertions = ['Names the Vela'],
+  forbidden = [],
+  evaluators = { correctness: {} },
+  ...more
+} = {}) {
   const grading = {
     checks: [],
-    assertions: [...assertions, ...forbidden].map((text, index) => ({ text, forbidden: index >= assertions.length, at: at(10 + index) })),
+    assertions: [...assertions, ...forbidden].map((text, index) => ({
+      text,
+      forbidden: index >= assertions.length,
+      at: at(10 + index),
+    })),
     evaluators: Object.entries(evaluators).map(([key, options]) => ({ key, options, at: at() })),
     judgeWhen: 'always',
     tools: {},
@@ -43,7 +59,12 @@ export function subjectOf({ assertions = ['Names the Vela'], forbidden = [], eva
 export async function judgeWith(script, { judge = {}, env = {}, ...options } = {}) {
   const server = await modelServer(script);
   const notices = [];
-  const grader = createGrader({ root: '.', redact: (text) => text, onNotice: (text) => notices.push(text), ...options });
+  const grader = createGrader({
+    root: '.',
+    redact: (text) => text,
+    onNotice: (text) => notices.push(text),
+    ...options,
+  });
   const settings = { model: 'scripted', base_url: server.url, samples: 1, max_retries: 0, ...judge };
   const grade = async (grading = {}, trace = {}, signal = new AbortController().signal) => {
     const graded = await grader.grade(subjectOf({ judge: settings, ...grading }), traceOf(trace), { env, signal });

@@ -4,8 +4,15 @@ import { costOf } from '../../core/evaluators/cost';
 import { validateCalls } from '../../core/grade/checks';
 import { call, check, judgeWith, traceOf } from './support';
 
-const tools = { search: { parameters: { type: 'object', properties: { max: { type: 'number' } } } }, specs: { parameters: {} } };
-const steps = [call('search', { max: 400, filter: { usb: true, size: 27 } }), call('specs', { id: 'a' }), call('specs', { id: 'b' })];
+const tools = {
+  search: { parameters: { type: 'object', properties: { max: { type: 'number' } } } },
+  specs: { parameters: {} },
+};
+const steps = [
+  call('search', { max: 400, filter: { usb: true, size: 27 } }),
+  call('specs', { id: 'a' }),
+  call('specs', { id: 'b' }),
+];
 const llm = (more = {}) => ({ kind: 'llm', name: 'm', status: 'ok', ...more });
 const tokens = (input_tokens, output_tokens) => ({ input_tokens, output_tokens });
 
@@ -82,8 +89,16 @@ test.each([
   [{ no_tool_errors: true }, { steps: [call('a', {}, { status: 'unknown', output: undefined })] }, 'ungraded'],
   [{ valid_args: true }, { steps: [call('search', { max: 'cheap' })] }, 'fail'],
   [{ valid_args: true }, { steps: [call('constructor')] }, 'ungraded'],
-  [{ called: { tool: 'a', args: { key: 'sk-12345678' } } }, { steps: [call('a', { key: '[redacted]' })], redacted: true }, 'ungraded'],
-  [{ called: { tool: 'a', args: { n: 1 } } }, { steps: [call('a', { n: 2, key: '[redacted]' })], redacted: true }, 'fail'],
+  [
+    { called: { tool: 'a', args: { key: 'sk-12345678' } } },
+    { steps: [call('a', { key: '[redacted]' })], redacted: true },
+    'ungraded',
+  ],
+  [
+    { called: { tool: 'a', args: { n: 1 } } },
+    { steps: [call('a', { n: 2, key: '[redacted]' })], redacted: true },
+    'fail',
+  ],
   [{ max_steps: 1 }, { steps: [llm(), { kind: 'agent', name: 'plumbing', status: 'ok' }] }, 'pass'],
   [{ max_steps: 9 }, { steps, blind_to: ['model_calls'] }, 'ungraded'],
   [{ max_latency_ms: 100 }, { latency_ms: 100, coverage: 'unknown' }, 'pass'],
@@ -105,12 +120,19 @@ test('hiding steps or arguments may lose a verdict, and never changes one', () =
   const args = fc.record({ n: fc.nat(1) }, { noNullPrototype: true });
   const entry = fc.oneof(name, fc.record({ tool: name, args }));
   const written = fc.oneof(
-    fc.record({ sequence: fc.record({ tools: fc.array(entry, { minLength: 1, maxLength: 4 }), mode: fc.constantFrom('exact', 'in_order', 'any_order', 'subset') }) }),
+    fc.record({
+      sequence: fc.record({
+        tools: fc.array(entry, { minLength: 1, maxLength: 4 }),
+        mode: fc.constantFrom('exact', 'in_order', 'any_order', 'subset'),
+      }),
+    }),
     fc.record({ called: fc.record({ tool: name, args, times: fc.nat(2) }, { requiredKeys: ['tool'] }) }),
     fc.record({ allowed_tools: fc.array(name) }),
     fc.constant({ no_retry_storm: { calls: 2 } }),
   );
-  const calls = fc.array(fc.tuple(name, args, fc.constantFrom('shown', 'shown', 'no arguments', 'gone')), { maxLength: 5 });
+  const calls = fc.array(fc.tuple(name, args, fc.constantFrom('shown', 'shown', 'no arguments', 'gone')), {
+    maxLength: 5,
+  });
   fc.assert(
     fc.property(written, calls, (use, made) => {
       const truth = check(use, { steps: made.map(([tool, input]) => call(tool, input)) }).status;
@@ -138,7 +160,8 @@ test('cost prices cached tokens and dated snapshots, and is unknown if one model
 });
 
 describe('composite', () => {
-  const composite = async (options, trace) => (await judgeWith('')).grade({ evaluators: { composite: options } }, trace);
+  const composite = async (options, trace) =>
+    (await judgeWith('')).grade({ evaluators: { composite: options } }, trace);
   const ten = [...Array(8).fill(call('a')), call('b'), call('b')];
 
   test('weighs tool precision, steps and cost', async () => {

@@ -37,9 +37,9 @@ export const number = defineAnswerCheck({
     const hit = near.find(({ role }) => role === 'quantity');
     if (hit) return pass(`The answer states ${hit.quote}.`, { evidence: evidenceOf([hit]) });
     if (hidesSecret(trace, answer)) return ungraded(HINGES_ON_SECRET);
-    const unsure = near.find(({ role }) => role === 'doubtful' || quantities.length === 0);
+    const unsure = near.find(({ role }) => role === 'doubtful' || role === 'likely_name' || quantities.length === 0);
     if (unsure) {
-      const reason = `The answer has ${wanted} only in ${quoted(unsure.quote)}, which may be a name or a date.`;
+      const reason = `The answer has ${wanted} only in ${quoted(unsure.quote)}, where it may be part of a name, a date or a list.`;
       return ungraded(`${reason} Use contains to accept that.`, { evidence: evidenceOf([unsure]) });
     }
     const actual = listed(quotesOf(quantities)) || 'no number';
@@ -65,7 +65,7 @@ const groundedAnswer = defineAnswerCheck({
     ];
     const known = new Set<number>();
     for (const source of sources) sourceNumbers(source, known);
-    const stated = statedNumbers(answer).filter(({ role }) => role !== 'name');
+    const stated = statedNumbers(answer).filter(({ role }) => role !== 'name' && role !== 'likely_name');
     const loose = stated.filter(({ value, variants }) => ![Math.abs(value), ...variants].some((n) => known.has(n)));
 
     const gap = unseenEvidence(trace, 'retrievals');

@@ -21,7 +21,8 @@ interface Passage {
 
 const CHUNK = 160;
 const SHORTEST_PASSAGE = 2 * CHUNK;
-const LABEL_ROOM = 60;
+/** About what the fence and the name around a passage take. */
+const LABEL_ROOM = 90;
 
 /** Keeps the start, the end, and between them the stretches that share the most with the answer. */
 function shorten(text: string, length: number, terms: ReadonlySet<string>): string {
