@@ -24,6 +24,8 @@ test('opens on the failed verdicts, with the step that the first blames selected
   await textsOf(page.getByRole('article', { name: 'called' })).toEqual(having('called without max_price'));
   await textsOf(selected).toEqual(['4']);
   await textsOf(detail).toEqual(having('Evidence for called line 12'));
+  await page.getByRole('button', { name: 'Show expected and actual' }).click();
+  await textsOf(page.getByRole('article').locator('dd')).toEqual(['{"max_price":400}', '{"query":"27-inch monitor"}']);
   await page.getByRole('button', { name: '1 verdict passed: contains' }).click();
   await page.getByRole('article', { name: 'contains' }).waitFor();
 });

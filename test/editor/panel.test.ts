@@ -56,7 +56,7 @@ test('a verdict leads to its YAML line, a step becomes a check, and the panel co
   await cursorAt(15);
   const added = async () => parse((await saved()).replace(suite, ''));
   await expect.poll(added, PATIENCE).toEqual([{ called: { tool: 'get_specs', args: { sku: 'V27C' } } }]);
-  await editor.runCommand('Undo');
+  await editor.press('ControlOrMeta+z');
   await expect.poll(saved, PATIENCE).toBe(suite);
 
   await editor.reload();

@@ -16,6 +16,11 @@ test('pairs identical calls before calls that only share a tool', () => {
   expect(picture(pairs)).toEqual(['1 removed -', '2 same 1', '3 arguments 2', '- added 3']);
 });
 
+test('a matching call is paired even where a model call could have been instead', () => {
+  const pairs = align([call('get'), said('small', 'Done.')], [said('small', 'Let me look.'), call('get')]);
+  expect(picture(pairs)).toEqual(['- added 1', '1 same 2', '2 removed -']);
+});
+
 test('the order of parallel calls, the order of keys and plumbing are no difference', () => {
   const [a, b] = [call('a', { x: 1, y: 2 }, { batch: 1 }), call('b', {}, { batch: 1 })];
   const pairs = align([a, b], [{ kind: 'other', name: 'chain' }, b, { ...a, input: { y: 2, x: 1 } }]);

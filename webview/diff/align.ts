@@ -35,33 +35,52 @@ function pair(base: Step | undefined, next: Step | undefined): Pair {
   return { base, next, change: isCall(base) ? 'result' : 'wording' };
 }
 
-function byPosition(base: Step[], next: Step[]): Pair[] {
-  return Array.from({ length: Math.max(base.length, next.length) }, (_, index) => [base[index], next[index]]).flatMap(
+type Aligner = (base: Step[], next: Step[]) => Pair[];
+
+const byPosition: Aligner = (base, next) =>
+  Array.from({ length: Math.max(base.length, next.length) }, (_, index) => [base[index], next[index]]).flatMap(
     ([a, b]) => (a && b && roleOf(a) !== roleOf(b) ? [pair(a, undefined), pair(undefined, b)] : pair(a, b)),
   );
+
+/** Of the steps that `counts` accepts, pairs those whose keys match. Each stretch between pairs goes to `between`. */
+function byKey(counts: (step: Step) => boolean, keyOf: (step: Step) => string, between: Aligner): Aligner {
+  const keyed = (steps: Step[]) => steps.flatMap((step, index) => (counts(step) ? { key: keyOf(step), index } : []));
+  return (base, next) => {
+    const [left, right] = [keyed(base), keyed(next)];
+    const changes =
+      diffArrays(
+        left.map(({ key }) => key),
+        right.map(({ key }) => key),
+        LIMIT,
+      ) ?? [];
+    const matched = (side: typeof left, foreign: 'added' | 'removed') =>
+      changes
+        .filter((change) => !change[foreign])
+        .flatMap(({ value, added, removed }) => value.map(() => !added && !removed))
+        .flatMap((isMatch, at) => (isMatch ? (side[at]?.index ?? []) : []));
+    const [inBase, inNext] = [matched(left, 'added'), matched(right, 'removed')];
+    const before = (steps: Step[], matches: number[], at: number) =>
+      steps.slice((matches[at - 1] ?? -1) + 1, matches[at]);
+    return [...inBase, undefined].flatMap((index, at) => {
+      const stretch = between(before(base, inBase, at), before(next, inNext, at));
+      return index === undefined ? stretch : [...stretch, pair(base[index], next[inNext[at] ?? -1])];
+    });
+  };
 }
 
-/** Pairs the steps whose keys match, and hands each stretch between them to `between`. */
-function alignBy(base: Step[], next: Step[], keyOf: (step: Step) => string, between: typeof byPosition): Pair[] {
-  const changes = diffArrays(base.map(keyOf), next.map(keyOf), LIMIT) ?? [];
-  const stretches: Pair[][] = [];
-  const at = { base: 0, next: 0 };
-  let paired = { ...at };
-  for (const { added, removed, count } of changes) {
-    if (!added && !removed) {
-      stretches.push(between(base.slice(paired.base, at.base), next.slice(paired.next, at.next)));
-      stretches.push(byPosition(base.slice(at.base, at.base + count), next.slice(at.next, at.next + count)));
-      paired = { base: at.base + count, next: at.next + count };
-    }
-    if (!added) at.base += count;
-    if (!removed) at.next += count;
-  }
-  return [...stretches, between(base.slice(paired.base), next.slice(paired.next))].flat();
-}
+/** Identical calls are paired first, between those calls to the same tool, and only then what the model said. */
+const align = byKey(
+  isCall,
+  callOf,
+  byKey(
+    isCall,
+    roleOf,
+    byKey(() => true, roleOf, byPosition),
+  ),
+);
 
-/** Identical calls are paired first, and then, between those, calls to the same tool. */
 export function alignSteps(base: readonly Step[], next: readonly Step[]): Pair[] {
-  return alignBy(comparable(base), comparable(next), callOf, (a, b) => alignBy(a, b, roleOf, byPosition));
+  return align(comparable(base), comparable(next));
 }
 
 /** The first call that differs, or with none, the first difference of any kind. -1 where there is neither. */

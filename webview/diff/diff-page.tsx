@@ -27,7 +27,7 @@ function describe({ ref, status, created_at, repeated }: Choice): string {
 function figures(stats: Stats | undefined): string[] {
   const tokens = totalTokens(stats?.usage);
   return [
-    stats?.trajectory && plural(stats.trajectory.steps, 'step'),
+    stats?.trajectory && plural(stats.trajectory.steps, 'call'),
     stats?.latency_ms !== undefined && formatDuration(stats.latency_ms),
     tokens !== undefined && plural(tokens, 'token'),
     stats?.cost_usd !== undefined && formatCost(stats.cost_usd),

@@ -1,5 +1,5 @@
 import type { Body } from '../../../core/store/records';
-import { hasFailed } from '../../../core/trace/queries';
+import { countedSteps, hasFailed } from '../../../core/trace/queries';
 import type { Trace } from '../../../core/trace/trace';
 import type { Verdict } from '../../../core/trace/verdict';
 import { truncate } from '../../../core/util/format';
@@ -12,11 +12,12 @@ const FIRST_ROWS = 200;
 const TEXT_LENGTH = 20_000;
 
 /** The step that best answers "why did this fail?". */
-function openingStep({ steps }: Trace, verdicts: readonly Verdict[]): number | undefined {
+function openingStep(trace: Trace, verdicts: readonly Verdict[]): number | undefined {
+  const { steps } = trace;
   const failed = byUrgency(verdicts).filter(({ verdict }) => verdict.status === 'fail');
   const blamed = failed.flatMap(({ verdict }) => evidenceOf(verdict)).find(({ step }) => step !== undefined);
   const proper = steps.filter(({ kind }) => kind !== 'other');
-  return blamed?.step ?? (proper.find(hasFailed) ?? proper[0] ?? steps[0])?.id;
+  return blamed?.step ?? (proper.find(hasFailed) ?? countedSteps(trace)[0] ?? proper[0] ?? steps[0])?.id;
 }
 
 /** What the first paint needs of a trace. Its size does not grow with the number or the size of the steps. */

@@ -1,7 +1,8 @@
+import { useState } from 'preact/hooks';
 import type { Verdict } from '../../../core/trace/verdict';
 import { plural } from '../../../core/util/format';
 import { Clamp } from '../../ui/clamp';
-import { Badge } from '../../ui/controls';
+import { Badge, Button } from '../../ui/controls';
 import { StatusIcon } from '../../ui/icon';
 import { Fold } from '../../ui/page';
 import { Paged } from '../../ui/paged';
@@ -19,16 +20,14 @@ function ExpectedAndActual({ expected, actual }: { expected: string; actual: str
       <pre>{text}</pre>
     </Clamp>
   );
-  return (
-    <Fold summary="Expected and actual">
-      <Pairs pairs={{ Expected: block(expected), Actual: block(actual) }} />
-    </Fold>
-  );
+  return <Pairs pairs={{ Expected: block(expected), Actual: block(actual) }} />;
 }
 
 function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
   const { reveal } = useInspection();
   const { evaluator, by, status, score, threshold, reason, expected, actual, findings = [], notes = [] } = verdict;
+  const [comparing, setComparing] = useState(false);
+  const sides = status === 'fail' && expected !== undefined && actual !== undefined && { expected, actual };
   const [first] = evidenceOf(verdict);
   const name = <strong class="clip">{evaluator}</strong>;
   return (
@@ -50,6 +49,14 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
         )}
         {verdict.gate === false && <Badge title="It is shown, but does not decide the result.">advisory</Badge>}
         {by === 'imported' && <Badge title="This verdict came with the trace file.">imported</Badge>}
+        {sides && (
+          <Button
+            icon="diff"
+            label="Show expected and actual"
+            pressed={comparing}
+            onClick={() => setComparing(!comparing)}
+          />
+        )}
         <SourceLink at={verdict.at} verdict={index} />
       </div>
       <div class="verdict-body">
@@ -69,9 +76,7 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
         {notes.map((note) => (
           <Notice>{note}</Notice>
         ))}
-        {status === 'fail' && expected !== undefined && actual !== undefined && (
-          <ExpectedAndActual expected={expected} actual={actual} />
-        )}
+        {sides && comparing && <ExpectedAndActual {...sides} />}
         <Judging verdict={verdict} />
       </div>
     </article>
