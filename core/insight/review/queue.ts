@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import type { Attempt, Run, VerdictSummary } from '../../store/records';
+import type { Mark } from '../../store/review-records';
+import type { ResultKey } from '../../trace/result-key';
+import type { Status } from '../../trace/verdict';
+import { oneLine } from '../../util/format';
+import { attemptKey, byAttempt, isOverride, sideOf, type AttemptReview } from './reviewed';
+
+export const DEFAULT_SAMPLE = 0.05;
+
+/** The seed is the run's id unless one is given, so that each run has other cases read. */
+export const samplingSchema = z.object({ sample: z.number().min(0).max(1).optional(), seed: z.string().optional() });
+export type Sampling = z.infer<typeof samplingSchema>;
+
+export const QUEUE_REASONS = {
+  sample: 'random sample',
+  split: "judge's samples disagree",
+  near_threshold: 'score near the threshold',
+  unverified_quote: 'unverified quote',
+  error: 'error',
+  negative_feedback: 'negative feedback',
+};
+export type QueueReason = keyof typeof QUEUE_REASONS;
+
+export interface QueueEntry extends ResultKey {
+  attempt: number;
+  status: Status;
+  question: string;
+  reasons: QueueReason[];
+  done: boolean;
+  overrides: number;
+}
+
+/** One step of a judge's scale: from 1 to 0.7 in `correctness`, or a mark of 1 to 5 as a score from 0 to 1. */
+const NEAR = 0.3 + 1e-9;
+/** A rubric keeps its marks of 1 to 5. */
+const NEAR_MARK = 0.5;
+
+/** A top score is the judge at its surest, however high the threshold, and so is a score of 0. */
+function isNearThreshold({ score, threshold }: VerdictSummary): boolean {
+  if (score === null || threshold === undefined) return false;
+  const distance = Math.abs(score - threshold);
+  return threshold > 1 ? score < 5 && distance <= NEAR_MARK : score > 0 && score < 1 && distance <= NEAR;
+}
+
+const judgedIn = ({ verdicts }: Attempt) => verdicts.filter(({ by }) => by === 'judge');
+
+function forcedBy(attempt: Attempt): QueueReason[] {
+  const judged = judgedIn(attempt);
+  const reasons = [
+    judged.some(({ split }) => split) && 'split',
+    judged.some(isNearThreshold) && 'near_threshold',
+    judged.some(({ unverified }) => unverified) && 'unverified_quote',
+    (attempt.stats.broke || attempt.verdicts.some(({ status }) => status === 'error')) && 'error',
+    attempt.stats.feedback === 'down' && 'negative_feedback',
+  ] as const;
+  return reasons.filter((reason) => reason !== false);
+}
+
+/** FNV-1a with MurmurHash3's last mix, as ids that differ in one digit must get unrelated lots. Browsers run it too. */
+function lotOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+/** Drawn from all judged attempts, forced or not and reviewed or not: leaving any out would bias it. */
+function drawSample(run: Run, { sample = DEFAULT_SAMPLE, seed = run.header.id }: Sampling): Attempt[] {
+  const judged = run.results.flatMap(({ attempts }) => attempts).filter((attempt) => judgedIn(attempt).some(sideOf));
+  return judged
+    .map((attempt) => ({ attempt, lot: lotOf(`${seed}\n${attemptKey(attempt)}`) }))
+    .sort((a, b) => a.lot - b.lot)
+    .slice(0, Math.ceil(judged.length * sample - 1e-9))
+    .map(({ attempt }) => attempt);
+}
+
+/** The sample comes first, in the order drawn, so that it is still a random one if the reviewer stops half way. */
+export function queueOf(run: Run, reviews: readonly AttemptReview[], sampling: Sampling): QueueEntry[] {
+  const reviewed = byAttempt(reviews);
+  const places = new Map(drawSample(run, sampling).map((attempt, place) => [attempt, place]));
+  const placed = run.results.flatMap(({ attempts, question }) =>
+    attempts.flatMap((each) => {
+      const reasons: QueueReason[] = places.has(each) ? ['sample', ...forcedBy(each)] : forcedBy(each);
+      if (reasons.length === 0) return [];
+      const { suite, case: id, config, attempt, status } = each;
+      const { done = false, marks = [] } = reviewed.get(attemptKey(each)) ?? {};
+      const entry = { suite, case: id, config, attempt, status, question: oneLine(question, 200), reasons, done };
+      return { entry: { ...entry, overrides: marks.filter(isOverride).length }, place: places.get(each) ?? places.size };
+    }),
+  );
+  return placed.sort((a, b) => a.place - b.place).map(({ entry }) => entry);
+}
+
+export function sourceOf(run: Run, attempt: Attempt, sampling: Sampling): Mark['source'] {
+  const key = attemptKey(attempt);
+  if (drawSample(run, sampling).some((drawn) => attemptKey(drawn) === key)) return 'sample';
+  return forcedBy(attempt).length > 0 ? 'forced' : 'picked';
+}
