@@ -70,13 +70,21 @@ async function fromReviews(options: Options, signal: AbortSignal): Promise<Gathe
   const { model, baseUrl: base_url, apiKeyEnv: api_key_env, samples, concurrency, cache } = options;
   const { opinions, unavailable } = await rejudge(
     { model, base_url, api_key_env, samples },
-    { root, env: process.env, signal, concurrency, cache, onEvent: (event) => event.type === 'notice' && printNote(event.message) },
+    {
+      root,
+      env: process.env,
+      signal,
+      concurrency,
+      cache,
+      onEvent: (event) => event.type === 'notice' && printNote(event.message),
+    },
   );
   const labels = wanted(labelsOf(entries, opinions));
   const broken = labels.find(({ judge }) => judge === null);
   const traces = new Set(opinions.map(({ trace }) => trace));
   const notes = [
-    unavailable > 0 && `${plural(unavailable, 'item')} could not be judged again: what the judge needs is not on this machine.`,
+    unavailable > 0 &&
+      `${plural(unavailable, 'item')} could not be judged again: what the judge needs is not on this machine.`,
     broken && `The judge gave no verdict on ${broken.name}: ${broken.reason}`,
   ];
   return {
@@ -94,7 +102,8 @@ function gateOf(name: string, value: number | null, least: number | undefined, i
   // Rounding must not make a miss read as if it had reached the mark.
   const shown = value < least && Number(value.toFixed(4)) >= least ? value : value.toFixed(4);
   if (value < least) return gate('fail', `is ${shown}, below ${least}`);
-  if (incomplete) return gate('ungraded', `is ${shown}, but the verdicts that are missing could take it below ${least}`);
+  if (incomplete)
+    return gate('ungraded', `is ${shown}, but the verdicts that are missing could take it below ${least}`);
   return gate('pass', `is ${shown}, at least ${least}`);
 }
 

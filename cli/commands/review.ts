@@ -73,7 +73,8 @@ function list(store: Store, run: Run, { sample, seed = run.header.id, json }: Op
   printCaveats(caveats);
   printQueue(queue);
   printFailures(failures, map);
-  if (queue.length + failures.length > 0) print(colors.dim('\nOpen one with --case ID. --help lists what can be recorded.'));
+  if (queue.length + failures.length > 0)
+    print(colors.dim('\nOpen one with --case ID. --help lists what can be recorded.'));
 }
 
 function targetOf(store: Store, run: Run, { case: id = '', config, suite, attempt }: Options): Reviewable {
@@ -82,17 +83,26 @@ function targetOf(store: Store, run: Run, { case: id = '', config, suite, attemp
   const suites = [...new Set(named.map((result) => result.suite))].join(', ');
   if (!key) throw new UserError(`"${id}" is not in ${suite}, but in ${suites}.`);
   if (!other) return findReviewable(store, run, key, attempt);
-  const choice = other.suite === key.suite ? `--config: ${named.map((each) => each.config).join(', ')}` : `--suite: ${suites}`;
+  const choice =
+    other.suite === key.suite ? `--config: ${named.map((each) => each.config).join(', ')}` : `--suite: ${suites}`;
   throw new UserError(`"${id}" has several results. Pick one with ${choice}.`);
 }
 
 function reportOf(reviews: ReviewStore, { run, attempt, body }: Reviewable): AttemptReport {
-  const results = run.results.flatMap((result) => (result.attempts.includes(attempt) ? { ...result, attempts: [attempt] } : []));
+  const results = run.results.flatMap((result) =>
+    result.attempts.includes(attempt) ? { ...result, attempts: [attempt] } : [],
+  );
   const review = byAttempt(reviewsOfRun({ ...run, results }, reviews.read(), () => body)).get(attemptKey(attempt));
   const items = itemsOf(body.verdicts).map((item) => {
     const { verdict, finding, judge } = item;
     const mark = review?.marks.find((each) => each.evaluator === verdict.evaluator && each.finding === finding?.id);
-    return { item: itemName(item), assertion: finding?.text ?? null, judge, human: mark?.human ?? null, note: mark?.note };
+    return {
+      item: itemName(item),
+      assertion: finding?.text ?? null,
+      judge,
+      human: mark?.human ?? null,
+      note: mark?.note,
+    };
   });
   return { triage: review?.triage ?? null, suggestion: suggestionFor(attempt, review) ?? null, items };
 }
@@ -114,7 +124,8 @@ async function reviewOne(store: Store, target: Reviewable, options: Options, sig
   const report = reportOf(reviews, target);
   if (asked && asked.label !== report.triage?.label) report.suggestion = asked;
   const { suite, case: id, config, status } = attempt;
-  if (options.json) printJson({ run: run.header.id, suite, case: id, config, attempt: attempt.attempt, status, ...report });
+  if (options.json)
+    printJson({ run: run.header.id, suite, case: id, config, attempt: attempt.attempt, status, ...report });
   else printAttempt(labelOf(attempt), report);
   for (const sentence of reviews.read().damage) printNote(sentence);
   if (isChange && !options.json) printNote(`Saved in ${REVIEW_FILE}. Commit it, with .gitattributes.`);
@@ -125,7 +136,9 @@ export async function execute(command: Command): Promise<ExitCode> {
   const store = new Store(findProjectRoot(process.cwd()));
   const run = store.read(command.args[0] ?? 'latest');
   if (options.case === undefined) {
-    const stray = command.options.find((option) => option.attributeName() in options && !ABOUT_THE_RUN.has(option.name()));
+    const stray = command.options.find(
+      (option) => option.attributeName() in options && !ABOUT_THE_RUN.has(option.name()),
+    );
     if (stray) throw new UserError(`${stray.long} is about one result. Name it with --case.`);
     list(store, run, options);
     return EXIT.passed;

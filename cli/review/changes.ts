@@ -1,4 +1,10 @@
-import { itemsOf, LONGEST_NOTE, type Item, type MarkChange, type TriageChange } from '../../core/insight/review/reviewed';
+import {
+  itemsOf,
+  LONGEST_NOTE,
+  type Item,
+  type MarkChange,
+  type TriageChange,
+} from '../../core/insight/review/reviewed';
 import type { FailureRoute, Side } from '../../core/store/review-records';
 import type { Verdict } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
@@ -48,7 +54,10 @@ const MARK_FLAGS = Object.keys(VERDICT_BY_FLAG) as (keyof typeof VERDICT_BY_FLAG
 /** An item that is named wins over `all`, so that `--agree all --override a2` reads as it sounds. */
 function marksOf(flags: ChangeFlags, verdicts: readonly Verdict[]): MarkChange[] {
   const items = itemsOf(verdicts);
-  const chosen = { all: new Map<Item, (typeof MARK_FLAGS)[number]>(), named: new Map<Item, (typeof MARK_FLAGS)[number]>() };
+  const chosen = {
+    all: new Map<Item, (typeof MARK_FLAGS)[number]>(),
+    named: new Map<Item, (typeof MARK_FLAGS)[number]>(),
+  };
   for (const flag of MARK_FLAGS) {
     for (const name of flags[flag] ?? []) {
       if (flag === 'clear' && name === 'triage') continue;
@@ -69,7 +78,8 @@ function marksOf(flags: ChangeFlags, verdicts: readonly Verdict[]): MarkChange[]
 
 export function changesOf(flags: ChangeFlags, verdicts: readonly Verdict[], suggested: string | undefined) {
   const { route, accept, note, clear = [] } = flags;
-  if (note !== undefined && note.length > LONGEST_NOTE) throw new UserError(`A note can have ${LONGEST_NOTE} characters at most.`);
+  if (note !== undefined && note.length > LONGEST_NOTE)
+    throw new UserError(`A note can have ${LONGEST_NOTE} characters at most.`);
   if (accept && suggested === undefined) throw new UserError('There is no suggestion to accept. Give a --label.');
   const label = accept ? suggested : flags.label;
   const marks = marksOf(flags, verdicts);

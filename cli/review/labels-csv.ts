@@ -6,19 +6,25 @@ import { oneLine, plural } from '../../core/util/format';
 import { asText } from '../../core/util/json';
 
 const REQUIRED = ['human', 'judge'];
-const WORDS: Record<Side, RegExp> = { pass: /^(?:true|pass|yes|1(?:[.,]0+)?)$/i, fail: /^(?:false|fail|no|0(?:[.,]0+)?)$/i };
+const WORDS: Record<Side, RegExp> = {
+  pass: /^(?:true|pass|yes|1(?:[.,]0+)?)$/i,
+  fail: /^(?:false|fail|no|0(?:[.,]0+)?)$/i,
+};
 
 function cellsOf({ fields }: Row, file: string): Map<string, string> {
   const cells = new Map<string, string>();
   for (const [column, value] of Object.entries(fields)) {
     const name = column.toLowerCase();
-    if (cells.has(name) && REQUIRED.includes(name)) throw new UserError(`${file} has two columns named "${name}". Rename one.`);
+    if (cells.has(name) && REQUIRED.includes(name))
+      throw new UserError(`${file} has two columns named "${name}". Rename one.`);
     cells.set(name, asText(value).trim());
   }
   const missing = REQUIRED.find((name) => !cells.has(name));
   if (missing === undefined) return cells;
   const found = oneLine(Object.keys(fields).join(', '), 200);
-  throw new UserError(`${file} has no "${missing}" column. Its header must name "human" and "judge", and names: ${found}.`);
+  throw new UserError(
+    `${file} has no "${missing}" column. Its header must name "human" and "judge", and names: ${found}.`,
+  );
 }
 
 function sideIn(cells: Map<string, string>, column: string, where: string): Side | null {
@@ -26,7 +32,9 @@ function sideIn(cells: Map<string, string>, column: string, where: string): Side
   if (text === '') return null;
   if (WORDS.pass.test(text)) return 'pass';
   if (WORDS.fail.test(text)) return 'fail';
-  throw new UserError(`${where}: ${column} is "${oneLine(text, 40)}". Write true or false, pass or fail, yes or no, or 1 or 0.`);
+  throw new UserError(
+    `${where}: ${column} is "${oneLine(text, 40)}". Write true or false, pass or fail, yes or no, or 1 or 0.`,
+  );
 }
 
 /** An empty cell is no verdict, and is never read as a fail. */

@@ -14,7 +14,8 @@ function labelText({ label, suggestion }: Triage & { suggestion?: Suggestion | n
   return colors.dim(suggestion ? `${cell(suggestion.label)} (suggested)` : 'no label');
 }
 
-const nameOf = (entry: Failure | QueueEntry) => cell(labelOf(entry), 70) + (entry.attempt > 1 ? ` attempt ${entry.attempt}` : '');
+const nameOf = (entry: Failure | QueueEntry) =>
+  cell(labelOf(entry), 70) + (entry.attempt > 1 ? ` attempt ${entry.attempt}` : '');
 
 export function printQueue(queue: QueueEntry[]): void {
   const open = queue.filter(({ done }) => !done);
@@ -30,7 +31,10 @@ export function printQueue(queue: QueueEntry[]): void {
 
 export function printFailures(failures: Failure[], { routes, labels, traits }: FailureMap): void {
   if (failures.length === 0) return;
-  printHeading('Failures', routes.map(({ route, count }) => `${route ?? 'not routed'} ${formatCount(count)}`).join(', '));
+  printHeading(
+    'Failures',
+    routes.map(({ route, count }) => `${route ?? 'not routed'} ${formatCount(count)}`).join(', '),
+  );
   printTable(
     failures
       .slice(0, LISTED)
@@ -51,7 +55,10 @@ export function printFailures(failures: Failure[], { routes, labels, traits }: F
       cell(trait ?? 'no trait'),
       ...labels.map(({ label }) => {
         const { count = 0, suggested = 0 } = cells.find((each) => each.label === label) ?? {};
-        return [count > 0 && formatCount(count), suggested > 0 && `+${formatCount(suggested)}`].filter(Boolean).join(' ') || '·';
+        return (
+          [count > 0 && formatCount(count), suggested > 0 && `+${formatCount(suggested)}`].filter(Boolean).join(' ') ||
+          '·'
+        );
       }),
     ]),
   ]);

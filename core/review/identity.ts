@@ -33,7 +33,12 @@ export function timeAfter(entries: readonly Entry[]): string {
 
 /** The fields that every entry about an attempt has, but for its id and time. */
 export function subjectOf({ run, attempt, body }: Reviewable) {
-  return { v: REVIEW_VERSION, trace: traceDigest(attempt, body), result: resultDigest(attempt), run: run.header.id } as const;
+  return {
+    v: REVIEW_VERSION,
+    trace: traceDigest(attempt, body),
+    result: resultDigest(attempt),
+    run: run.header.id,
+  } as const;
 }
 
 /** Ids start alike for one trace, so that its lines lie together in the file. */

@@ -13,7 +13,9 @@ function reviewOf(attempt: Attempt, body: Body, entries: Entry[], shared: boolea
   const said = new Map(standingMarks(entries).map((mark) => [mark.item, mark]));
   const items = itemsOf(body.verdicts).map((item) => ({ ...item, mark: said.get(itemDigest(item)) }));
   const marks = items.flatMap(({ verdict: { evaluator }, finding, judge, mark }): ItemReview[] =>
-    mark ? [{ evaluator, finding: finding?.id, assertion: finding?.text, judge, human: mark.human, note: mark.note }] : [],
+    mark
+      ? [{ evaluator, finding: finding?.id, assertion: finding?.text, judge, human: mark.human, note: mark.note }]
+      : [],
   );
   const isSettled = ({ required, mark, judge }: (typeof items)[number]) =>
     !required || mark !== undefined || (judge === null && triage !== undefined);

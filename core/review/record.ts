@@ -71,12 +71,19 @@ function askedFor({ evaluator, threshold, findings = [] }: Verdict): NonNullable
 }
 
 function findItem({ attempt, body }: Reviewable, { evaluator, finding }: MarkChange): Item {
-  const item = itemsOf(body.verdicts).find((each) => each.verdict.evaluator === evaluator && each.finding?.id === finding);
+  const item = itemsOf(body.verdicts).find(
+    (each) => each.verdict.evaluator === evaluator && each.finding?.id === finding,
+  );
   if (item) return item;
   throw new UserError(`No judge decided ${finding ?? evaluator} in this attempt of ${labelOf(attempt)}.`);
 }
 
-function markEntry(target: Reviewable, change: MarkChange, how: Pick<Mark, 'source' | 'blind'>, earlier: Entry[]): Mark {
+function markEntry(
+  target: Reviewable,
+  change: MarkChange,
+  how: Pick<Mark, 'source' | 'blind'>,
+  earlier: Entry[],
+): Mark {
   const { run, attempt, body } = target;
   const found = findItem(target, change);
   const { verdict, finding, judge } = found;

@@ -61,7 +61,9 @@ function tasksOf(marks: Mark[], traces: EntryOf<'trace'>[]): Task[] {
   return [...groups.values()].flatMap((group) => {
     const { trace, text, graded_by: gradedBy } = group[0] as Mark;
     const evidence = texts.get(trace);
-    return evidence && text?.asked && isJudgeable(text.asked) ? { marks: group, asked: text.asked, evidence, gradedBy } : [];
+    return evidence && text?.asked && isJudgeable(text.asked)
+      ? { marks: group, asked: text.asked, evidence, gradedBy }
+      : [];
   });
 }
 
@@ -73,7 +75,12 @@ async function opinionsOn({ marks, asked, evidence }: Task, suite: Suite, sessio
     assertions: asked.assertions.map((assertion) => ({ ...assertion, at })),
     evaluators: [{ key: asked.key, options: asked.options, at }],
   };
-  const subject = { id: 'review', inputs: evidence.inputs, grading, metadata: { traits: [], distractors: [], tags: [] } };
+  const subject = {
+    id: 'review',
+    inputs: evidence.inputs,
+    grading,
+    metadata: { traits: [], distractors: [], tags: [] },
+  };
   const graded = await session.grade(suite, subject, { trace: evidence.trace, verdicts: [] }, session.options.signal);
   const { verdicts } = session.redactor.body(graded);
   const items = new Map(itemsOf(verdicts).map((item) => [itemDigest(item), item]));

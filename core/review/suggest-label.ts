@@ -38,7 +38,8 @@ export async function suggestLabel(target: Reviewable, options: EngineOptions, o
   const session = new Session([suite], options, 'grade');
   try {
     const judge = await session.judgeOf(suite);
-    if (!judge) throw new UserError('No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.');
+    if (!judge)
+      throw new UserError('No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.');
     const question = questionAbout(target, suite.grading.judge?.max_trace_chars ?? TRACE_CHARS);
     const { label, reason } = (await askJson(judge, question, options.signal)).value;
     if (label === NONE) throw new UserError(`The judge found that no label fits. ${reason}`);

@@ -16,7 +16,10 @@ export function judgingSuite(root: string, path: string | undefined, overlay: Ov
   const named = resolve(root, path ?? '');
   const exists = named.startsWith(join(root, sep)) && /\.ya?ml$/.test(named) && existsSync(named);
   const file = exists ? named : join(root, STAND_IN.file);
-  const { suite, diagnostics } = loadSuite(file, { root, overlay: exists ? overlay : { ...overlay, [file]: STAND_IN.text } });
+  const { suite, diagnostics } = loadSuite(file, {
+    root,
+    overlay: exists ? overlay : { ...overlay, [file]: STAND_IN.text },
+  });
   if (suite) return suite;
   const fault = diagnostics.find(({ severity }) => severity === 'error');
   throw new UserError(`The judge's settings cannot be read. ${fault?.file}:${fault?.line}: ${fault?.message}`);

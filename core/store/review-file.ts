@@ -24,7 +24,9 @@ export function readReviewLines(file: string): Line[] {
       if (!text || CONFLICT_MARKER.test(text)) return [];
       const value = tryParseJson(text);
       if (isObject(value) && typeof value.v === 'number' && value.v > REVIEW_VERSION) {
-        throw new UserError(`${file} was written by a newer Casetrace (format ${value.v}). Upgrade to use its reviews.`);
+        throw new UserError(
+          `${file} was written by a newer Casetrace (format ${value.v}). Upgrade to use its reviews.`,
+        );
       }
       return { number: index + 1, text, entry: entrySchema.safeParse(value).data };
     });

@@ -87,7 +87,10 @@ export function queueOf(run: Run, reviews: readonly AttemptReview[], sampling: S
       const { suite, case: id, config, attempt, status } = each;
       const { done = false, marks = [] } = reviewed.get(attemptKey(each)) ?? {};
       const entry = { suite, case: id, config, attempt, status, question: oneLine(question, 200), reasons, done };
-      return { entry: { ...entry, overrides: marks.filter(isOverride).length }, place: places.get(each) ?? places.size };
+      return {
+        entry: { ...entry, overrides: marks.filter(isOverride).length },
+        place: places.get(each) ?? places.size,
+      };
     }),
   );
   return placed.sort((a, b) => a.place - b.place).map(({ entry }) => entry);

@@ -94,7 +94,12 @@ export function itemsOf(verdicts: readonly Verdict[]): Item[] {
     .flatMap((verdict): Item[] => {
       const { findings = [] } = verdict;
       return [
-        ...findings.map((finding): Item => ({ verdict, finding, judge: finding.met ? 'pass' : 'fail', required: true })),
+        ...findings.map((finding): Item => ({
+          verdict,
+          finding,
+          judge: finding.met ? 'pass' : 'fail',
+          required: true,
+        })),
         { verdict, judge: sideOf(verdict), required: findings.length === 0 },
       ];
     });

@@ -36,7 +36,9 @@ const RULES: Rule[] = [
 export function suggestFromChecks(attempt: Attempt): Suggestion | undefined {
   const failed = attempt.verdicts.filter(({ status }) => status === 'fail');
   for (const { label, evaluators, when } of RULES) {
-    const cause = failed.find((verdict) => evaluators.includes(verdict.evaluator) && (when?.(verdict, attempt) ?? true));
+    const cause = failed.find(
+      (verdict) => evaluators.includes(verdict.evaluator) && (when?.(verdict, attempt) ?? true),
+    );
     if (cause) return { label, reason: `${cause.evaluator} failed.`, by: 'checks' };
   }
   return undefined;

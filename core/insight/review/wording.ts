@@ -18,7 +18,8 @@ export function sourceRows({ by_source }: Calibration): NamedAgreement[] {
   });
 }
 
-export const formatAgreement = ({ agreement }: Agreement) => (agreement === null ? 'unknown' : formatPercent(agreement));
+export const formatAgreement = ({ agreement }: Agreement) =>
+  agreement === null ? 'unknown' : formatPercent(agreement);
 
 export function formatKappa({ kappa }: Agreement, digits = 2): string {
   return kappa === null ? 'undefined' : kappa.toFixed(digits);
@@ -36,7 +37,9 @@ export function calibrationCaveats(calibration: Calibration): string[] {
     n > 0 &&
       kappa === null &&
       `Kappa is undefined: both sides said "${humanPasses > 0 ? 'pass' : 'fail'}" every time, so agreement cannot be told from chance.`,
-    kappa !== null && isOneSided && 'One side gave the same verdict every time, which makes kappa 0 whatever the other did.',
+    kappa !== null &&
+      isOneSided &&
+      'One side gave the same verdict every time, which makes kappa 0 whatever the other did.',
     n > 0 && n < FEW && `With only ${plural(n, 'verdict')}, these figures are rough.`,
     (by_source.forced ?? by_source.picked) !== undefined &&
       (by_source.sample
