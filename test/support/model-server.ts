@@ -64,7 +64,7 @@ export async function modelServer(script) {
     const chunks = [];
     incoming.on('data', (chunk) => chunks.push(chunk));
     incoming.on('end', async () => {
-      const body = JSON.parse(Buffer.concat(chunks).toString());
+      const body = JSON.parse(Buffer.concat(chunks).toString() || '{}');
       const prompt = body.messages?.map(({ content }) => content).join('\n');
       const request = { index: requests.length, path: incoming.url, headers: incoming.headers, body, prompt };
       requests.push(request);
