@@ -53,6 +53,7 @@ export async function runHostTests(name, folder, { settings, env, contributes } 
     bundle: true,
     platform: 'node',
     external: ['vscode'],
+    define: { 'import.meta.dirname': '__dirname' },
   });
 
   await editor.runHostTests(profile, { folder, env, driver, tests, viewport: VIEWPORT }, onClose);
