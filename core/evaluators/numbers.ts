@@ -91,7 +91,7 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   if (size === undefined) {
     // "8,16,32" is a list, and "1.2.3" a version.
     const members = digits.includes(',') ? digits.split(',').map(Number).filter(Number.isFinite) : [];
-    return members.map((value) => ({ value, variants: [], quote: digits, role: 'quantity' }));
+    return members.map((value) => ({ value, variants: [], quote: String(value), role: 'quantity' }));
   }
   const negative = /(?:^|[\s([:=*~≈"])(?:[-−]\p{Sc}?|\p{Sc}[-−])$/u.test(before) && !/\d\s[-−]\p{Sc}?$/u.test(before);
   const percent = /^\s?(?:%|percent)/.test(after);

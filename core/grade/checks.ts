@@ -9,11 +9,13 @@ import { messageOf } from '../util/errors';
 import type { JsonObject } from '../util/json';
 import { limit } from './time-limit';
 
+const TOO_DEEP = 'A value is nested too deeply to check, or the schema refers to itself without end.';
+
 function gradeCheck({ key, options }: CheckUse, context: CheckContext): Outcome {
   try {
     return CHECKS.get(key)?.grade(options, context) ?? broken(`There is no check called "${key}".`);
   } catch (error) {
-    return broken(messageOf(error));
+    return broken(error instanceof RangeError ? TOO_DEEP : messageOf(error));
   }
 }
 

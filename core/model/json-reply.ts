@@ -4,6 +4,8 @@ import { oneLine } from '../util/format';
 import { tryParseJson } from '../util/json';
 import { ModelError } from './errors';
 
+/** Each unfinished object costs a scan to the end of the reply. */
+const MOST_DRAFTS = 20;
 const THINKING = 'think|thinking|reasoning';
 const LANDMARK = new RegExp(`</?(?:${THINKING})>|\\{(?=\\s*(?:["']|\\w+\\s*:))`, 'g');
 const END_OF_THINKING = new RegExp(`</(?:${THINKING})>`, 'g');
@@ -28,6 +30,7 @@ function endOfObject(text: string, start: number): number | undefined {
 function objectsIn(text: string): string[] {
   let objects: string[] = [];
   let from = 0;
+  let drafts = 0;
   const next = (pattern: RegExp) => Object.assign(pattern, { lastIndex: from }).exec(text);
   for (let found; (found = next(LANDMARK));) {
     const end = found[0] === '{' ? endOfObject(text, found.index) : undefined;
@@ -39,6 +42,7 @@ function objectsIn(text: string): string[] {
     // Some servers drop the opening tag, so all that comes before a closing one is thinking.
     const closing = next(END_OF_THINKING);
     if (!closing) return found[0] === '{' ? [...objects, text.slice(found.index)] : [];
+    if (++drafts > MOST_DRAFTS) return [];
     objects = [];
     from = closing.index + closing[0].length;
   }

@@ -143,7 +143,10 @@ function gradeSequence(mode: Mode, wanted: WantedCall[], trace: Trace): Outcome 
     const shown = ({ name, input }: Step) => (withArgs.has(name) ? `${name} with ${oneLine(asText(input))}` : name);
     return fail(`${breach.reason} The agent called ${listed(calls.map(({ name }) => name)) || 'no tool'}.`, {
       expected: wanted.map(describeWanted).join('\n'),
-      actual: calls.map(shown).join('\n'),
+      actual: calls
+        .slice(0, wanted.length + 100)
+        .map(shown)
+        .join('\n'),
       ...atSteps(breach.call ? [breach.call] : []),
     });
   }

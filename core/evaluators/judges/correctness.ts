@@ -21,7 +21,7 @@ Verdicts:
 For each assertion give "reason" in one sentence, then "quotes", then "verdict". ${QUOTE_RULE}
 
 Then set:
-- "fabrication": true only if the answer makes a claim that is at odds with evidence shown in the record. A claim whose evidence is simply not shown is no fabrication. A claim that only concerns an optional assertion is judged in the same way as any other.
+- "fabrication": true only if the answer makes a claim that is at odds with evidence shown in the record. A claim whose evidence is simply not shown is no fabrication.
 - "alternative": true only if the answer misses the primary assertion and offers another plausible way to meet the user's need. A refusal is not an alternative.`;
 
 interface Flags {

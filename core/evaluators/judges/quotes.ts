@@ -6,6 +6,10 @@ import { lookupsOf } from '../missing-facts';
 const MOST_QUOTES = 5;
 const LONGEST_QUOTE = 1000;
 
+function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
+}
+
 /** Matches a passage whatever a judge did to its case, spacing, quotation marks, dashes and emphasis. */
 function loosely(passage: string): RegExp {
   const source = passage
@@ -24,7 +28,7 @@ function loosely(passage: string): RegExp {
 
 /** A function that finds a judge's quotes in the trace, and marks as unverified those that are not there. */
 export function quoteFinder(trace: Trace): (quotes: string[]) => Evidence[] {
-  let places: { step?: number; text: string }[] | undefined;
+  let places: { step?: number; text: string; letters?: string }[] | undefined;
 
   function find(passage: string): Evidence | undefined {
     places ??= [
@@ -36,10 +40,13 @@ export function quoteFinder(trace: Trace): (quotes: string[]) => Evidence[] {
     ];
     const exact = places.find(({ text }) => text.includes(passage));
     if (exact) return { step: exact.step, quote: passage };
-    const pattern = loosely(passage.slice(0, LONGEST_QUOTE));
-    for (const { step, text } of passage.length > LONGEST_QUOTE ? [] : places) {
-      const quote = pattern.exec(text)?.[0];
-      if (quote) return { step, quote };
+    const letters = lettersOf(passage);
+    if (letters === '' || passage.length > LONGEST_QUOTE) return undefined;
+    for (const place of places) {
+      // The plain search rules out most places at a fraction of the pattern's cost.
+      place.letters ??= lettersOf(place.text);
+      const quote = place.letters.includes(letters) && loosely(passage).exec(place.text)?.[0];
+      if (quote) return { step: place.step, quote };
     }
     return undefined;
   }
