@@ -41,6 +41,7 @@ export async function runAttempt(
   let error: string | undefined;
 
   const session = agent.begin(given);
+  const prompts = new Set(session.system === undefined ? [] : [session.system]);
   try {
     // A case with only structured inputs is one turn in which nothing is said.
     for (const content of said.length > 0 ? said : [undefined]) {
@@ -49,7 +50,9 @@ export async function runAttempt(
       const turn = await session.send({ case: id, inputs, messages, config, attempt }, { timeoutMs, spentMs, signal });
       const read = readTurn(turn, messages);
       ({ output, error } = read);
-      turns.push({ trajectory: read.trajectory, elapsedMs: turn.elapsedMs });
+      const { prompts: own = [], ...trajectory } = read.trajectory;
+      for (const prompt of own) prompts.add(prompt);
+      turns.push({ trajectory, elapsedMs: turn.elapsedMs });
       log += turn.log;
       spentMs += turn.elapsedMs;
       if (error !== undefined) break;
@@ -60,7 +63,7 @@ export async function runAttempt(
 
   const trace: Trace = {
     version: TRACE_VERSION,
-    conversation: session.system === undefined ? messages : [{ role: 'system', content: session.system }, ...messages],
+    conversation: [...[...prompts].map((content): Message => ({ role: 'system', content })), ...messages],
     output,
     ...joinTurns(turns),
     latency_ms: Math.round(spentMs * 1000) / 1000,

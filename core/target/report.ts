@@ -36,7 +36,11 @@ function fromMessages(messages: Json, conversation: Message[]): Trajectory {
   const { utterances, unread } = new MessageReader().read(messages);
   if (utterances.length === 0 && unread > 0) throw new UserError('messages must be in OpenAI or Anthropic form.');
   const read = trajectoryOf(traceOfUtterances(utterances.slice(startOfTurn(utterances, conversation)), unread));
-  return { ...read, ...totalsOf(read.steps) };
+  const isOwnPrompt = ({ role, text }: Utterance) =>
+    role === 'system' || (role === 'user' && !conversation.some(({ content }) => content === text));
+  const prompts = utterances.filter(isOwnPrompt).flatMap(({ text }) => text || []);
+  // Like `steps`, these are the agent's own account, and whatever it looked up shows in them.
+  return { ...read, ...totalsOf(read.steps), blind_to: undefined, prompts };
 }
 
 function fromSteps(reported: Json): Trajectory {

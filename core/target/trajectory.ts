@@ -6,7 +6,10 @@ import { groupBy, sumKnown } from '../util/collections';
 export type Trajectory = Pick<
   Trace,
   'steps' | 'coverage' | 'coverage_note' | 'blind_to' | 'usage' | 'cost_usd' | 'model'
->;
+> & {
+  /** What the agent says that it put in its own prompt. An answer may rest on it, as on a retrieval. */
+  prompts?: string[];
+};
 
 export function unknownTrajectory(note: string): Trajectory {
   return { steps: [], coverage: 'unknown', coverage_note: note };
@@ -56,6 +59,7 @@ export function reconcile(preferred: Trajectory, other: Trajectory): Trajectory 
     usage: first.usage ?? second.usage,
     cost_usd: first.cost_usd ?? second.cost_usd,
     model: first.model ?? second.model,
+    prompts: first.prompts ?? second.prompts,
   };
   if (!preferredShowsMore || !otherShowsMore) return chosen;
   return withGap(

@@ -1,5 +1,5 @@
 import { groupBy, sumKnown } from '../util/collections';
-import { asText, canonicalJson } from '../util/json';
+import { asText, canonicalJson, isObject, tryParseJson, type Json } from '../util/json';
 import type { Step, Trace, Usage } from './trace';
 
 export const RETRY_STORM_CALLS = 3;
@@ -20,10 +20,25 @@ export function retryStorms(trace: Trace, limit = RETRY_STORM_CALLS): Step[][] {
 }
 
 /** Many tools report a failure only in words: "Error: ...", "SQL Error: ...", a Python traceback. */
-const ERROR_TEXT = /^\s*(?:(?:\w+ )?\w*(?:Error|Exception):|error:|ERROR\b|Traceback \(most recent call last\))/;
+const ERROR_TEXT =
+  /^\s*(?:(?:\w+ )?\w*(?:Error|Exception):|error:|ERROR\b|Error (?:executing|calling|running|while)\b|An error occurred\b|Failed to\b|Traceback \(most recent call last\))/;
+/** Others report it in a field. An error is short, so a long text is not parsed in search of one. */
+const LONGEST_ERROR_OBJECT = 2000;
+
+function readsAsError(output: Json | undefined): boolean {
+  if (typeof output === 'string') {
+    const mayHoldField = output.length <= LONGEST_ERROR_OBJECT && /^\s*\{.*error"/is.test(output);
+    return mayHoldField ? readsAsError(tryParseJson(output)) : ERROR_TEXT.test(output.slice(0, 200));
+  }
+  if (!isObject(output)) return false;
+  const { error, isError, is_error, ...rest } = output;
+  const hasError = typeof error === 'string' ? error !== '' : isObject(error) && Object.keys(error).length > 0;
+  // A record with many fields, such as a job that was looked up, may have an error of its own.
+  return isError === true || is_error === true || (hasError && Object.keys(rest).length <= 2);
+}
 
 export function hasFailed(step: Step): boolean {
-  return step.status === 'error' || (typeof step.output === 'string' && ERROR_TEXT.test(step.output.slice(0, 200)));
+  return step.status === 'error' || readsAsError(step.output);
 }
 
 /** What a failed step said. */

@@ -36,10 +36,6 @@ export function traceOfUtterances(utterances: readonly Utterance[], unread = 0):
   const answerAt = output === undefined ? utterances.length : last;
   const { steps, strays } = stepsOf(utterances, answerAt, began);
   const gap = gapOf(steps, strays, unread);
-  const blind_to: NonNullable<Trace['blind_to']> = [];
-  // An agent that calls no tool may have looked things up in its own code, which messages do not show.
-  if (!steps.some((step) => step.kind === 'tool')) blind_to.push('retrievals');
-  if (steps.some((step) => step.status === 'unknown')) blind_to.push('tool_status');
   return {
     version: TRACE_VERSION,
     conversation: conversationOf(utterances.slice(0, answerAt)),
@@ -47,7 +43,8 @@ export function traceOfUtterances(utterances: readonly Utterance[], unread = 0):
     steps,
     coverage: steps.length === 0 ? 'unknown' : gap === undefined ? 'complete' : 'partial',
     coverage_note: gap,
-    blind_to: blind_to.length > 0 ? blind_to : undefined,
+    // An agent that calls no tool may have looked things up in its own code, which messages do not show.
+    blind_to: steps.some((step) => step.kind === 'tool') ? undefined : ['retrievals'],
     usage: addUsage(steps.map((step) => step.usage)),
     cost_usd: sumKnown(steps.map((step) => step.cost_usd)),
     latency_ms: elapsed(began, reply?.time) || undefined,
