@@ -48,6 +48,8 @@ export function formatVerdict({ evaluator, reason }: VerdictSummary): string {
   return `${evaluator}: ${reason}`;
 }
 
+export const NOT_GRADED = 'Nothing grades it.';
+
 /** Why a result did not pass, with a line for each cause. Empty for a pass. */
 export function reasonOf(result: Result): string {
   const { status, attempts, repeats = 1 } = result;
@@ -55,7 +57,7 @@ export function reasonOf(result: Result): string {
   const verdicts = decidingVerdicts(result);
   if (verdicts.length > 0) return verdicts.map(formatVerdict).join('\n');
   if (attempts.length === 0) return 'It was not run.';
-  return attempts.length < repeats ? `Only ${attempts.length} of ${repeats} attempts were run.` : 'Nothing grades it.';
+  return attempts.length < repeats ? `Only ${attempts.length} of ${repeats} attempts were run.` : NOT_GRADED;
 }
 
 const UNFINISHED = {

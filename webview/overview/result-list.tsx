@@ -2,7 +2,7 @@ import './lists.css';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { formatFigure, type FigureKey } from '../../core/insight/figures';
 import { WHOLE_RUN, type Cell, type Row, type View } from '../../core/insight/rows';
-import { formatEntry } from '../../core/insight/wording';
+import { formatEntry, NOT_GRADED } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { resultRoute } from '../protocol/routes';
 import { go, useRemembered } from '../shell/navigation';
@@ -121,6 +121,8 @@ function Measures({ cell: { passes, attempts, flaky, value }, figure }: { cell: 
 
 function ResultRow({ question, cell, figure }: { question: string; cell: Cell; figure?: FigureKey }) {
   const { key, status, reason } = cell;
+  // Imported traces are often all ungraded, and only their questions tell them apart.
+  const detail = reason === NOT_GRADED ? question : reason || question;
   return (
     <div class="ov-row" title={question}>
       <div>
@@ -129,7 +131,7 @@ function ResultRow({ question, cell, figure }: { question: string; cell: Cell; f
         {key.config !== null && <Badge>{key.config}</Badge>}
         <Measures cell={cell} figure={figure} />
       </div>
-      <div class="ov-detail clip">{reason || question}</div>
+      <div class="ov-detail clip">{detail}</div>
     </div>
   );
 }
