@@ -1,0 +1,96 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { project } from '../support/project';
+import { callsIn, isAlive, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
+import { openEditor } from './support/editor';
+import { chooseFromMenu, lineOf, PATIENCE, testRow, testTree } from './views';
+
+const SUITE = `run_matrix:
+  - name: fast
+  - name: deep
+cases:
+  - id: price
+    inputs:
+      query: price
+    outputs:
+      checks:
+        - contains: price
+        - equals: You asked price deep
+    metadata:
+      traits: [spec_lookup]
+  - id: stock
+    inputs:
+      query: stock
+    outputs:
+      checks:
+        - contains: stock
+    metadata:
+      traits: [refusal]
+`;
+
+test('the Test Explorer runs, shows a failure on its line, and outlasts a reload', async () => {
+  const shop = project({ 'agent.mjs': SHOP_AGENT, 'casetrace.yaml': SHOP_TARGET, 'shop.cases.yaml': SUITE });
+  const editor = await openEditor(shop.root);
+  const { page } = editor;
+  const expectTree = (...rows) => expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
+  await editor.runCommand('View: Show Testing');
+  await testRow(page, 'shop.cases.yaml').click();
+  await expectTree('  price (Not yet run)', '  stock (Not yet run)');
+
+  // Each matrix entry has a profile.
+  await chooseFromMenu(testRow(page, 'stock'), 'Execute Using Profile');
+  await editor.pick('Run [deep]');
+  await expectTree('  price (Not yet run)', '  stock (Passed)');
+  expect(callsIn(shop.root)).toEqual(['stock deep']);
+
+  await editor.runCommand('Test: Run All Tests');
+  await expectTree('shop.cases.yaml (Failed)', '  price (Failed)', '  stock (Passed)');
+  await editor.screenshot('explorer-1-run');
+
+  // The failure is on the check's own line, with a diff and the way to its trace.
+  await editor.openFile('shop.cases.yaml');
+  await editor.runCommand('Test: Go to Next Test Failure');
+  const peek = page.locator('.zone-widget-container.test-output-peek, .zone-widget .test-output-peek').first();
+  await peek.locator('.monaco-diff-editor', { hasText: 'You asked price fast' }).waitFor();
+  await page.locator('.statusbar-item', { hasText: `Ln ${lineOf(SUITE, 'equals:')},` }).waitFor();
+  await editor.screenshot('explorer-2-failure');
+  await peek.getByText('Open trace').click();
+  await editor.panel().getByText('look_up').first().waitFor();
+  await editor.screenshot('explorer-3-trace');
+
+  await editor.reload();
+  await expectTree('shop.cases.yaml (Failed)');
+  await editor.screenshot('explorer-4-reloaded');
+
+  // A run in a terminal shows up, and so does a case that was added on disk.
+  const waiting = '  - { id: slow, inputs: { query: wait }, outputs: { checks: [{ contains: wait }] } }\n';
+  shop.write('shop.cases.yaml', SUITE.replace('equals: You asked price deep', 'contains: asked') + waiting);
+  await shop.cli(['run', '--case', 'price']);
+  await expectTree('shop.cases.yaml (Passed)');
+
+  // A continuous run follows a save, for the case that it was turned on for.
+  await testRow(page, 'shop.cases.yaml').click();
+  await testRow(page, 'slow').waitFor();
+  await testRow(page, 'stock').hover();
+  await testRow(page, 'stock').getByLabel('Turn on Continuous Run').click();
+  rmSync(shop.path('calls.log'));
+  await editor.openFile('agent.mjs');
+  await editor.type('\n');
+  await editor.press('ControlOrMeta+S');
+  await expect.poll(() => callsIn(shop.root), PATIENCE).toEqual(['stock deep', 'stock fast']);
+
+  // Traits are tags.
+  await page.locator('.test-explorer .monaco-editor, .testing-filter-wrapper').first().click();
+  await editor.type('@casetrace:refusal ');
+  await expect
+    .poll(async () => (await testTree(page)).filter((row) => /^ {2}\S/.test(row)), PATIENCE)
+    .toEqual(['  stock (Passed)']);
+
+  // A run shows its progress, and closing the window ends what it started.
+  await editor.runCommand('Casetrace: Run suite');
+  await editor.notification('4 of 6 (4 passed)').waitFor();
+  await editor.screenshot('explorer-5-progress');
+  const pids = waitingProcesses(shop.root);
+  await editor.reload();
+  await expect.poll(() => pids.filter(isAlive), PATIENCE).toEqual([]);
+});

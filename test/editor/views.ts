@@ -1,0 +1,44 @@
+/** Ways to read the parts of the workbench that the extension fills in. */
+
+export const PATIENCE = { timeout: 60_000 };
+
+/** The number, from 1, of the first line of `text` that holds `part`. */
+export function lineOf(text, part) {
+  return text.split('\n').findIndex((line) => line.includes(part)) + 1;
+}
+
+/** What decorations have added to the end of a line. The editor draws it with CSS, so it is in no element's text. */
+export function textAfter(line) {
+  return line.evaluate((element) =>
+    [...element.querySelectorAll('span')]
+      .map((span) => getComputedStyle(span, '::after').content)
+      .filter((content) => content !== 'none')
+      .join(' '),
+  );
+}
+
+/** The Test Explorer as a screen reader hears it: a line for each row, such as "  stock (Failed)". */
+export function testTree(page) {
+  return page
+    .locator('.test-explorer .monaco-list-row')
+    .evaluateAll((rows) =>
+      rows
+        .sort((a, b) => a.dataset.index - b.dataset.index)
+        .map((row) => '  '.repeat(row.ariaLevel - 1) + row.ariaLabel.replace(/\).*/, ')')),
+    );
+}
+
+export function testRow(page, label) {
+  return page.locator('.test-explorer .monaco-list-row', { hasText: label }).first();
+}
+
+export function runRows(page, text = '') {
+  return page.locator('.sidebar .customview-tree .monaco-list-row', { hasText: text });
+}
+
+/** Chooses an item of a row's context menu. A menu ignores clicks in its first moments, so the keyboard chooses. */
+export async function chooseFromMenu(row, title) {
+  await row.click({ button: 'right' });
+  await row.page().getByRole('menuitem', { name: title }).hover();
+  await row.page().keyboard.press('Enter');
+}
