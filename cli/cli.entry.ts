@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { main } from './main';
+import { cacheCompiledCode } from '../core/system/compile-cache';
 
+cacheCompiledCode();
+const { main } = await import('./main');
 process.exitCode = await main(process.argv.slice(2));

@@ -22,6 +22,19 @@ const forNode = {
 };
 const present = (file) => existsSync(join(root, file));
 
+/** Importing one of Node's modules evaluates all that it exports lazily, which for node:http alone takes 30 ms. */
+const requireBuiltins = {
+  name: 'require-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' && path !== 'node:module' ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 /** Each NAME.entry.ts is a program of its own, dist/NAME.mjs. They share chunks, which load on first use. */
 function buildPrograms() {
   const files = globbySync('{cli,client,core,server}/**/*.entry.ts', { cwd: root });
@@ -30,6 +43,7 @@ function buildPrograms() {
     entryPoints: Object.fromEntries(files.map((file) => [basename(file, '.entry.ts'), file])),
     format: 'esm',
     splitting: true,
+    plugins: [requireBuiltins],
     outExtension: { '.js': '.mjs' },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
