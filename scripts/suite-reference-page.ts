@@ -155,6 +155,8 @@ ${table(
 | What | At most |
 |---|---|
 | A file | ${formatCount(LIMITS.fileSize)} characters |
+| Cases in a file | ${formatCount(LIMITS.cases)} |
+| One case, or a file whose cases are in \`[ ]\` | ${formatCount(LIMITS.tokens)} YAML tokens |
 | Nesting | ${LIMITS.nesting} levels |
 | What one alias stands for | about ${formatCount(LIMITS.aliasSize)} characters |
 | What all the aliases of a file stand for | about ${formatCount(LIMITS.aliasTotal)} characters |

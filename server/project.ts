@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { History } from '../core/store/history';
 import { FILES } from '../core/store/layout';
 import type { Attempt, Body } from '../core/store/records';
-import { SeenTools } from '../core/store/seen-tools';
+import { SeenTools, skippingDamage } from '../core/store/seen-tools';
 import { Store } from '../core/store/store';
 
 const RUNS_WATCHED = 20;
@@ -45,7 +45,8 @@ export class Project {
   /** Looks for new, longer and deleted runs. */
   refresh(): void {
     const folderStamp = stampOf(this.store.runsFolder);
-    if (folderStamp !== this.folderStamp) this.newest = this.store.runIds().slice(0, RUNS_WATCHED);
+    if (folderStamp !== this.folderStamp)
+      this.newest = skippingDamage(() => this.store.runIds().slice(0, RUNS_WATCHED)) ?? [];
     const attemptsStamp = this.newest.map((id) => stampOf(join(this.store.runsFolder, id, FILES.attempts))).join();
     if (folderStamp === this.folderStamp && attemptsStamp === this.attemptsStamp) return;
     this.folderStamp = folderStamp;

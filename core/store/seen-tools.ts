@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { toolCalls } from '../trace/queries';
-import { UserError } from '../util/errors';
+import { codeOf, UserError } from '../util/errors';
 import { isObject, tryParseJson } from '../util/json';
 import { FILES } from './layout';
 import { parseRecord, readLines } from './reader';
@@ -24,7 +24,7 @@ export class SeenTools {
     suite?: string,
   ) {
     let read = 0;
-    for (const id of store.runIds().slice(0, RUNS_SEARCHED)) {
+    for (const id of skippingDamage(() => store.runIds().slice(0, RUNS_SEARCHED)) ?? []) {
       skippingDamage(() => {
         const { imported, suites } = store.header(id);
         if (suite !== undefined && !imported && !suites.some(({ file }) => file === suite)) return;
@@ -63,10 +63,11 @@ export class SeenTools {
 }
 
 /** A damaged run only makes the suggestions fewer. It is reported where it is opened. */
-function skippingDamage(read: () => void): void {
+export function skippingDamage<Result>(read: () => Result): Result | undefined {
   try {
-    read();
+    return read();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    if (error instanceof UserError || codeOf(error) !== undefined) return undefined;
+    throw error;
   }
 }

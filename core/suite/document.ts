@@ -1,7 +1,7 @@
 import { sum } from '../util/collections';
 import { messageOf } from '../util/errors';
 import { applyEdit } from './edits/insert';
-import { LIMITS, TOO_LARGE } from './limits';
+import { LIMITS, TOO_LARGE, TOO_MANY_CASES } from './limits';
 import { readPiece, refusedPiece, type FileKind, type Reading } from './piece';
 import { shift, type Code, type Edit, type Span } from './problems';
 import { splitSuite, type Split } from './split';
@@ -68,6 +68,7 @@ export class SuiteDocument {
     if (text.length > LIMITS.fileSize) return this.refuse(text, 'over-limit', TOO_LARGE);
     const { texts, indent }: Split =
       this.kind === 'suite' && !this.options.whole ? splitSuite(text) : { texts: [text] };
+    if (texts.length > LIMITS.cases + 2) return this.refuse(text, 'over-limit', TOO_MANY_CASES);
     this.reset(indent);
     const scope = { anchors: new Map<string, Anchor>(), room: LIMITS.aliasTotal };
     let [offset, line] = [0, 0];
@@ -158,7 +159,9 @@ export class SuiteDocument {
    * all but its own pieces as they were there, it does so in the whole file.
    */
   private editInPlace(edit: Edit): boolean {
-    if (this.indent === undefined || this.length + edit.text.length > LIMITS.fileSize) return false;
+    const isNearLimit =
+      this.length + edit.text.length > LIMITS.fileSize || this.pieces.length + MOST_NEW_PIECES > LIMITS.cases;
+    if (this.indent === undefined || isNearLimit) return false;
     const [from, to] = [this.indexBy('offset', edit.start), this.indexBy('offset', edit.end) + 1];
     const old = this.pieces.slice(from, to);
     const first = old[0] as Piece;

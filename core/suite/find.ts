@@ -46,7 +46,8 @@ async function suitesUnder(folder: string): Promise<string[]> {
     followSymbolicLinks: false,
     onlyFiles: false,
     suppressErrors: true,
-    ignore: ['**/node_modules/**', '**/.git/**', '**/.casetrace/**'],
+    // Emacs and macOS leave files named .#NAME and ._NAME beside the real ones.
+    ignore: ['**/node_modules/**', '**/.git/**', '**/.casetrace/**', '**/.[#_]*'],
   });
   const found = files.sort().map((file) => resolve(folder, file));
 

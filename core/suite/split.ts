@@ -1,3 +1,5 @@
+import { LIMITS } from './limits';
+
 /**
  * Cuts a suite into pieces that each parse as YAML on their own: the settings above the cases, each case, and the
  * settings below. That is safe because, in a block list, a dash at the list's own indentation can only start an item.
@@ -32,7 +34,7 @@ export function splitSuite(text: string): Split {
     if (dash === undefined && (isBareList || /(?:^|\n)<</.test(texts[0] + text.slice(match.index)))) return whole;
     texts.push(text.slice(start, match.index + 1));
     start = match.index + 1;
-    if (dash === undefined) break;
+    if (dash === undefined || texts.length > LIMITS.cases + 1) break;
   }
   return { texts: [...texts, text.slice(start)], indent: first.indent };
 }

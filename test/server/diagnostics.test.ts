@@ -181,3 +181,8 @@ test('a suite follows its casetrace.yaml as it is created, edited unsaved, broke
   rmSync(path('casetrace.yaml'));
   await shows('unknown-trait: warranty');
 });
+
+test('a store that cannot be read does not keep a file from being checked', async () => {
+  const { open } = await editor({ '.casetrace/runs': 'not a folder' });
+  expect(await open('a.cases.yaml', withMetadata('traits: [nope]')).problems()).toEqual(['unknown-trait: nope']);
+});

@@ -124,6 +124,8 @@ describe('a file as people save it', () => {
 
 test.each([
   ['size', `# ${'x'.repeat(LIMITS.fileSize)}\n`],
+  ['cases', '- a\n'.repeat(5_000_000)],
+  ['tokens', `name: [${'a,'.repeat(10_000_000)}]`],
   ['flow nesting', `name: ${'['.repeat(1_000_000)}`],
   ['block nesting', `${'- '.repeat(100_000)}a`],
   [
@@ -153,7 +155,14 @@ test('unsaved text stands in for a suite and for its defaults', () => {
 });
 
 test('suites are found under a folder, but not in node_modules or what git ignores', async () => {
-  const names = ['a.cases.yaml', 'x [1]/b.cases.yml', 'node_modules/c.cases.yaml', 'x [1]/out/d.cases.yaml', 'e.yaml'];
+  const names = [
+    'a.cases.yaml',
+    'x [1]/b.cases.yml',
+    'node_modules/c.cases.yaml',
+    'x [1]/out/d.cases.yaml',
+    'e.yaml',
+    '._a.cases.yaml',
+  ];
   const { root, path } = project({ ...Object.fromEntries(names.map((name) => [name, CASE])), '.gitignore': 'out/\n' });
   expect(await findSuiteFiles([], root)).toEqual([path(names[0]), path(names[1])]);
   expect(await findSuiteFiles([], path('x [1]'))).toEqual([path(names[1])]);

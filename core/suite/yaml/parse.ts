@@ -69,6 +69,7 @@ export function parseYaml(text: string, scope = EMPTY_SCOPE): ParsedYaml {
 
 /** The library's own stages, run by hand so that deep nesting is refused before it is built. */
 function tokensOf(text: string): CST.Token[] {
+  if (text.length > LIMITS.tokens / 2) refuseTooManyTokens(text);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   // The library would take a byte order mark for indentation.
@@ -78,6 +79,16 @@ function tokensOf(text: string): CST.Token[] {
     if (parser.stack.length > 2 * LIMITS.nesting) throw tooDeep({ start: parser.offset - 1, end: parser.offset });
   }
   return [...tokens, ...parser.end()];
+}
+
+/** Counting them takes no memory, and parsing them takes a great deal. */
+function refuseTooManyTokens(text: string): void {
+  const lexemes = new Lexer().lex(text);
+  for (let count = 0; !lexemes.next().done; count++) {
+    if (count < LIMITS.tokens) continue;
+    const message = `This has more than ${formatCount(LIMITS.tokens)} YAML tokens in one part. Write the cases as a list with dashes, and keep large data in files.`;
+    throw new OverLimit({ start: 0, end: 0 }, message);
+  }
 }
 
 function emptyAt(offset: number): ScalarNode {

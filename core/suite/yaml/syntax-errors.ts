@@ -47,7 +47,7 @@ export function explainSyntaxError(error: YAMLError, text: string): Problem {
     const fix = replacement(span, ' ', 'Change to a space');
     return problem('yaml-syntax', span, 'This is a no-break space, which YAML takes for text. Use a plain space.', fix);
   }
-  const variable = ENV_IN_FLOW.exec(line);
+  const variable = line.includes('${env:') ? ENV_IN_FLOW.exec(line.slice(0, 300)) : null;
   if (variable && /[[{]/.test(line.slice(0, variable.index))) {
     return quote(variable.index, variable[0], 'Inside [ ] or { }, text with ${env:NAME} needs quotes.');
   }

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { project } from '../support/project';
+import { openEditor } from './support/editor';
+
+const NAME = 'shop.cases.yaml';
+const FIRST = `cases:
+  - id: shop-001
+    inputs:
+      query: Which monitor charges at 90 W?
+    outputs:
+      assertions:
+        - Recommends the Vela OR the Orin
+        - If asked for a price, gives it
+        - Bonus: mentions the stand # not required
+`;
+
+test('a whole case can be written with completions and Enter, and is indented as YAML needs', async () => {
+  const { root, read } = project({ [NAME]: FIRST });
+  const editor = await openEditor(root);
+  const accept = (label) => editor.page.locator('.suggest-widget .monaco-list-row', { hasText: label }).first().click();
+  await editor.openFile(NAME);
+  await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).waitFor();
+
+  await editor.press('ControlOrMeta+End');
+  await editor.type('  - new');
+  await accept('new case');
+  await editor.page.locator('.view-line', { hasText: 'shop-002' }).waitFor();
+  await editor.press('Escape');
+  await editor.goTo(15, 200);
+  await editor.press('Enter');
+  await editor.press('Shift+Tab');
+  await editor.type('chec');
+  await accept('checks');
+  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'not_contains' }).waitFor();
+  await editor.screenshot('completion of checks');
+  await accept('not_contains');
+  await editor.type('65 W');
+
+  await editor.runCommand('File: Save All Files');
+  await expect.poll(() => read(NAME), { timeout: 30_000 }).toBe(`${FIRST}  - id: shop-002
+    inputs:
+      query: What the user asks
+    outputs:
+      assertions:
+        - What a good answer does
+      checks:
+        - not_contains: 65 W
+    metadata:
+      traits: [spec_lookup]
+      goal: Why this case exists`);
+});
