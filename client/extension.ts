@@ -23,10 +23,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const projects = new Projects(context.globalStorageUri.fsPath);
   const judge = new SavedJudge(context);
   const runner = new Runner(projects, judge);
-  const liveVerdicts = registerLiveVerdicts(client);
   // Requests wait for the server by themselves, and the client reports one that fails to start.
   client.start().catch((error: Error) => log.error(error));
   const explorer = new TestExplorer(projects, runner, client);
+  const liveVerdicts = registerLiveVerdicts(client, explorer.badges);
   const panel = registerPanel(context, {
     sendRequest: (type, params) => client.sendRequest(type.method, params),
     runCase: (root, key) => guarded(() => runAgain(services, root, key)),

@@ -4,13 +4,14 @@ import { oneLine } from '../core/util/format';
 import { verdictsNotification, viewportNotification, type LineVerdict } from '../server/protocol';
 import { Batch } from './batch';
 import { LANGUAGE } from './language-client';
+import type { Badges } from './testing/badges';
 import { withoutControls } from './text';
 
-const SCROLL_MS = 30;
+const SETTLE_MS = 30;
 
 /** Each has its own mark, so that none is told from another by colour alone. */
 const LOOKS: Record<LineVerdict['status'], { mark: string; color: string }> = {
-  pass: { mark: '✓', color: 'testing.iconPassed' },
+  pass: { mark: '✓', color: 'charts.green' },
   fail: { mark: '✗', color: 'errorForeground' },
   error: { mark: '!', color: 'editorWarning.foreground' },
   ungraded: { mark: '?', color: 'editorCodeLens.foreground' },
@@ -28,7 +29,7 @@ function decorationOf(document: vscode.TextDocument, { line, status, text }: Lin
 }
 
 /** Draws the verdicts that the language server sends at the ends of their lines, and tells it what is on screen. */
-export function registerLiveVerdicts(client: LanguageClient): vscode.Disposable {
+export function registerLiveVerdicts(client: LanguageClient, badges: Badges): vscode.Disposable {
   const decoration = vscode.window.createTextEditorDecorationType({
     after: { margin: '0 0 0 2ch', fontStyle: 'italic' },
     rangeBehavior: vscode.DecorationRangeBehavior.OpenOpen,
@@ -46,7 +47,11 @@ export function registerLiveVerdicts(client: LanguageClient): vscode.Disposable 
       if (!enabled) editor.setDecorations(decoration, []);
       // Verdicts for older text would land on the wrong lines, and newer ones are on their way.
       else if (verdicts?.version === document.version) {
-        const lines = verdicts.lines.filter(({ line }) => line < document.lineCount);
+        const isCovered = ({ line }: LineVerdict) => badges.has(document.uri, line);
+        // A badge from before an edit must not hide that its check passes now, or is stale.
+        const overtaken = verdicts.lines.filter(({ status }) => status === 'pass' || status === 'stale');
+        if (overtaken.some(isCovered)) badges.withdraw(document.uri);
+        const lines = verdicts.lines.filter((verdict) => verdict.line < document.lineCount && !isCovered(verdict));
         editor.setDecorations(
           decoration,
           lines.map((verdict) => decorationOf(document, verdict)),
@@ -55,7 +60,8 @@ export function registerLiveVerdicts(client: LanguageClient): vscode.Disposable 
     }
   }
 
-  const scrolled = new Batch<vscode.TextDocument>(SCROLL_MS, async (documents) => {
+  const covered = new Batch(SETTLE_MS, draw);
+  const scrolled = new Batch<vscode.TextDocument>(SETTLE_MS, async (documents) => {
     for (const document of documents) {
       const ranges = suiteEditors()
         .filter((editor) => editor.document === document)
@@ -74,6 +80,8 @@ export function registerLiveVerdicts(client: LanguageClient): vscode.Disposable 
   return vscode.Disposable.from(
     decoration,
     scrolled,
+    covered,
+    badges.onDidChange(() => covered.add()),
     client.onNotification(verdictsNotification, ({ uri, version, lines }) => {
       latest.set(uri, { version, lines });
       draw();

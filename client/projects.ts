@@ -1,32 +1,63 @@
-import { basename, dirname } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { History } from '../core/store/history';
+import { FILES } from '../core/store/layout';
 import { Store } from '../core/store/store';
 import { findProjectRoot } from '../core/system/files';
-import { Batch } from './batch';
+import { messageOf } from '../core/util/errors';
+
+const POLL_MS = 500;
+/** Of this many of the newest runs, new results are noticed as they are stored. */
+const RUNS_FOLLOWED = 20;
 
 /** A folder with its own store of runs. */
 export class Project {
   readonly name: string;
   readonly store: Store;
   readonly history: History;
+  private stamp: string;
 
   constructor(readonly root: string) {
     this.name = basename(root);
     this.store = new Store(root);
     this.history = new History(this.store);
+    this.stamp = this.stampNow();
+  }
+
+  /** Whether anything was stored or deleted since this was last asked. */
+  hasChanged(): boolean {
+    const before = this.stamp;
+    return (this.stamp = this.stampNow()) !== before;
+  }
+
+  private stampNow(): string {
+    try {
+      const ids = this.store.runIds();
+      const folders = ids.slice(0, RUNS_FOLLOWED).map((id) => join(this.store.runsFolder, id));
+      const paths = folders.flatMap((folder) => [folder, join(folder, FILES.attempts)]);
+      const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+      return [ids.length, ...stats.flatMap((each) => [each?.mtimeMs, each?.size])].join();
+    } catch (error) {
+      // Whatever reads the store next reports the fault.
+      return messageOf(error);
+    }
   }
 }
 
-const SETTLE_MS = 400;
-
 /** The projects of the workspace, and of files opened from outside it. */
 export class Projects implements vscode.Disposable {
-  private readonly known = new Map<string, { project: Project; watcher: vscode.Disposable }>();
+  private readonly known = new Map<string, Project>();
   private readonly changes = new vscode.EventEmitter<readonly Project[]>();
-  private readonly touched = new Batch<Project>(SETTLE_MS, (projects) => this.refresh(projects));
+  // The editor's file watcher misses a store that is made after it starts, and users can exclude folders from it.
+  private readonly poll = setInterval(() => {
+    const changed = [...this.known.values()].filter((project) => project.hasChanged());
+    if (changed.length > 0) this.refresh(changed);
+  }, POLL_MS);
   private readonly folders = vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => {
-    for (const { uri } of removed) this.forget(findProjectRoot(uri.fsPath));
+    const left = removed.map(({ uri }) => findProjectRoot(uri.fsPath));
+    const kept = this.workspaceRoots();
+    for (const root of left) if (!kept.includes(root)) this.known.delete(root);
     this.refresh(this.all());
   });
 
@@ -34,11 +65,13 @@ export class Projects implements vscode.Disposable {
   readonly onDidChangeRuns = this.changes.event;
 
   /** `spareRoot` keeps what is imported while no folder is open. */
-  constructor(private readonly spareRoot: string) {}
+  constructor(private readonly spareRoot: string) {
+    this.all();
+  }
 
   all(): Project[] {
-    for (const { uri } of vscode.workspace.workspaceFolders ?? []) this.at(findProjectRoot(uri.fsPath));
-    return [...this.known.values()].map(({ project }) => project);
+    for (const root of this.workspaceRoots()) this.at(root);
+    return [...this.known.values()];
   }
 
   ofSuite(uri: vscode.Uri): Project {
@@ -52,31 +85,23 @@ export class Projects implements vscode.Disposable {
   }
 
   at(root: string): Project {
-    const known = this.known.get(root);
-    if (known) return known.project;
-    const project = new Project(root);
-    const runs = new vscode.RelativePattern(vscode.Uri.file(project.store.runsFolder), '**');
-    const watcher = vscode.workspace.createFileSystemWatcher(runs);
-    for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
-      on(() => this.touched.add(project));
-    }
-    this.known.set(root, { project, watcher });
+    const project = this.known.get(root) ?? new Project(root);
+    this.known.set(root, project);
     return project;
   }
 
-  /** Announces a change at once, without waiting for the watcher. */
+  /** Announces a change at once, without waiting for the next poll. */
   refresh(projects: readonly Project[]): void {
     for (const { history } of projects) history.refresh();
     this.changes.fire(projects);
   }
 
   dispose(): void {
-    for (const root of this.known.keys()) this.forget(root);
-    vscode.Disposable.from(this.folders, this.touched, this.changes).dispose();
+    clearInterval(this.poll);
+    vscode.Disposable.from(this.folders, this.changes).dispose();
   }
 
-  private forget(root: string): void {
-    this.known.get(root)?.watcher.dispose();
-    this.known.delete(root);
+  private workspaceRoots(): string[] {
+    return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => findProjectRoot(uri.fsPath));
   }
 }

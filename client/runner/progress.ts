@@ -5,7 +5,7 @@ import { describeCounts } from '../status';
 import { inertLine } from '../text';
 
 /** A job that is over by then shows no progress, which would only flash. */
-const DELAY_MS = 600;
+const DELAY_MS = 1500;
 const UPDATE_MS = 200;
 
 /** A job's progress, with a button that cancels it. Quiet progress is in the status bar, and has no button. */
@@ -41,7 +41,7 @@ export class JobProgress implements vscode.Disposable {
 
   private keepUpdated(progress: vscode.Progress<{ message: string; increment?: number }>): void {
     let shownPercent = 0;
-    this.timer = setInterval(() => {
+    const update = () => {
       if (this.total < 2) return;
       const percent = (100 * this.done) / this.total;
       const counts = this.done > 0 ? ` (${describeCounts(this.counts)})` : '';
@@ -50,6 +50,8 @@ export class JobProgress implements vscode.Disposable {
         increment: percent > shownPercent ? percent - shownPercent : undefined,
       });
       shownPercent = Math.max(shownPercent, percent);
-    }, UPDATE_MS);
+    };
+    update();
+    this.timer = setInterval(update, UPDATE_MS);
   }
 }

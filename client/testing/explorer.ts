@@ -7,6 +7,7 @@ import { guarded, requireTrust } from '../faults';
 import type { Projects } from '../projects';
 import type { JobOptions, Runner } from '../runner/runner';
 import { inert } from '../text';
+import { Badges } from './badges';
 import { runOnSave } from './continuous';
 import { Reporter } from './reporter';
 import { TestResults } from './results';
@@ -34,6 +35,7 @@ function titleOf({ kind }: Mode, { suites, selection }: Share): string {
 export class TestExplorer implements vscode.Disposable {
   readonly tree: TestTree;
   private readonly controller = vscode.tests.createTestController('casetrace', 'Casetrace');
+  readonly badges = new Badges(this.controller);
   private readonly results: TestResults;
   private readonly profiles: Record<Mode['kind'], vscode.TestRunProfile>;
   private readonly matrixProfiles = new Map<string, vscode.TestRunProfile>();
@@ -44,7 +46,7 @@ export class TestExplorer implements vscode.Disposable {
     client: LanguageClient,
   ) {
     this.tree = new TestTree(this.controller, projects, client);
-    this.results = new TestResults(this.controller, this.tree, projects);
+    this.results = new TestResults(this.controller, this.tree, this.badges, projects);
     this.profiles = {
       run: this.addProfile('Run', { kind: 'run' }, true),
       regrade: this.addProfile('Re-grade stored traces', { kind: 'regrade' }),
@@ -58,7 +60,7 @@ export class TestExplorer implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.results, this.tree, this.controller).dispose();
+    vscode.Disposable.from(this.results, this.badges, this.tree, this.controller).dispose();
   }
 
   private async refresh(): Promise<void> {

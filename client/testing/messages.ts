@@ -24,11 +24,22 @@ export function traceOfMessage({ contextValue = '' }: vscode.TestMessage): z.inf
 
 type Complaint = Pick<Verdict, 'at' | 'expected' | 'actual'> & { text: string };
 
+/** With a diff, the editor shows "actual != expected" in place of the reason, which would mislead for `contains`. */
+const LIKE_FOR_LIKE = new Set(['equals', 'called', 'sequence', 'allowed_tools']);
+
 const PREFIXES: Record<Status, string> = { pass: '', fail: '', error: 'Error in ', ungraded: 'Ungraded ' };
 
 function complaintsOf({ evaluator, status, reason, findings = [], at, expected, actual }: Verdict): Complaint[] {
   const unmet = status === 'fail' ? findings.filter(({ met, pattern }) => !met && pattern !== 'bonus') : [];
-  if (unmet.length === 0) return [{ text: `${PREFIXES[status]}${evaluator}: ${reason}`, at, expected, actual }];
+  if (unmet.length === 0) {
+    return [
+      {
+        text: `${PREFIXES[status]}${evaluator}: ${reason}`,
+        at,
+        ...(LIKE_FOR_LIKE.has(evaluator) && { expected, actual }),
+      },
+    ];
+  }
   return unmet.map((finding) => ({
     text: `${finding.verdict}: ${finding.reason}\n\n${finding.text}\n${evaluator}: ${reason}`,
     at: finding.at ?? at,

@@ -7,6 +7,7 @@ import { groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
+import type { Badges } from './badges';
 import { messagesOf } from './messages';
 import type { SuiteTests } from './suite-tests';
 import type { TestTree } from './tree';
@@ -68,6 +69,7 @@ export class TestResults implements vscode.Disposable {
   constructor(
     private readonly controller: vscode.TestController,
     private readonly tree: TestTree,
+    private readonly badges: Badges,
     projects: Projects,
   ) {
     const note = () => this.behind.add();
@@ -77,6 +79,7 @@ export class TestResults implements vscode.Disposable {
   /** The editor is not asked to keep the run across a reload, as the store does that. */
   createRun(request: vscode.TestRunRequest, name?: string): vscode.TestRun {
     if (++this.runCount % RUNS_REMEMBERED === 0) this.showAllAgain();
+    this.badges.clear();
     return this.controller.createTestRun(request, name, false);
   }
 
@@ -95,10 +98,12 @@ export class TestResults implements vscode.Disposable {
     const { status, shown } = past.result;
     const duration = shown?.stats.latency_ms;
     this.shown.set(item, stampOf(past));
-    if (status === 'pass') run.passed(item, duration);
-    else if (status === 'fail') run.failed(item, messagesOf(project, past, item), duration);
+    if (status === 'pass') return run.passed(item, duration);
+    const messages = messagesOf(project, past, item);
+    if (status === 'fail') run.failed(item, messages, duration);
     // Not "skipped" for an ungraded result: the editor would tick its case and its suite as passed.
-    else run.errored(item, messagesOf(project, past, item), duration);
+    else run.errored(item, messages, duration);
+    this.badges.add(item, messages);
   }
 
   /** Keeps stored results back while `action` reports its own as they come. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { project } from '../support/project';
 import { callsIn, isAlive, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
 import { openEditor } from './support/editor';
-import { chooseFromMenu, lineOf, PATIENCE, testRow, testTree } from './views';
+import { chooseFromMenu, PATIENCE, testRow, testTree, textAfter } from './views';
 
 const SUITE = `run_matrix:
   - name: fast
@@ -49,10 +49,15 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
 
   // The failure is on the check's own line, with a diff and the way to its trace.
   await editor.openFile('shop.cases.yaml');
-  await editor.runCommand('Test: Go to Next Test Failure');
-  const peek = page.locator('.zone-widget-container.test-output-peek, .zone-widget .test-output-peek').first();
+  const line = (text) => page.locator('.view-line', { hasText: text }).first();
+  await expect.poll(() => textAfter(line('contains: price')), PATIENCE).toMatch(/✓/);
+  const badge = page.locator('.test-error-content-widget');
+  const top = async (locator) => (await locator.boundingBox()).y;
+  await expect.poll(async () => Math.abs((await top(badge)) - (await top(line('equals:')))), PATIENCE).toBeLessThan(5);
+  expect(await textAfter(line('equals:'))).toBe('');
+  await badge.getByText('You asked price fast').click();
+  const peek = page.locator('.zone-widget').first();
   await peek.locator('.monaco-diff-editor', { hasText: 'You asked price fast' }).waitFor();
-  await page.locator('.statusbar-item', { hasText: `Ln ${lineOf(SUITE, 'equals:')},` }).waitFor();
   await editor.screenshot('explorer-2-failure');
   await peek.getByText('Open trace').click();
   await editor.panel().getByText('look_up').first().waitFor();

@@ -16,12 +16,14 @@ const caseOf = (id) => `- id: ${id}
     assertions:
       - Repeats the question
 `;
-const shopWith = (cases) => project({ 'agent.mjs': SHOP_AGENT, 'casetrace.yaml': SHOP_TARGET, 'shop.cases.yaml': cases });
+const shopWith = (cases) =>
+  project({ 'agent.mjs': SHOP_AGENT, 'casetrace.yaml': SHOP_TARGET, 'shop.cases.yaml': cases });
 
 test('Set up judge tries the endpoint, and its key goes nowhere else', async () => {
   const server = await modelServer((request) => {
     if (request.path === '/v1/models') return { body: { data: [{ id: 'small-judge' }, { id: 'large-judge' }] } };
-    if (request.headers.authorization !== `Bearer ${KEY}`) return { status: 401, body: { error: { message: 'Wrong key' } } };
+    if (request.headers.authorization !== `Bearer ${KEY}`)
+      return { status: 401, body: { error: { message: 'Wrong key' } } };
     if (!request.prompt.includes('Repeats the question')) return 'ready';
     return judgeAll(request, request.prompt.includes('politely') ? 'missed' : 'met');
   });
@@ -74,7 +76,9 @@ test('Set up judge tries the endpoint, and its key goes nowhere else', async () 
   await editor.clickLens('Run case');
   await expect.poll(() => new Store(shop.root).info('latest').summary.pass, PATIENCE).toBe(1);
   expect(other.requests.length).toBeGreaterThan(0);
-  const files = globbySync('**', { cwd: shop.root, dot: true, absolute: true }).map((file) => readFileSync(file, 'utf8'));
+  const files = globbySync('**', { cwd: shop.root, dot: true, absolute: true }).map((file) =>
+    readFileSync(file, 'utf8'),
+  );
   expect([JSON.stringify(other.requests), editor.log(), ...files].join()).not.toContain(KEY);
 });
 
