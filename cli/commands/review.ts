@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { failureMapOf, failuresOf } from '../../core/insight/review/failures';
 import { DEFAULT_SAMPLE, queueOf, type Sampling } from '../../core/insight/review/queue';
-import { attemptKey, byAttempt, failureRouteSchema, itemsOf } from '../../core/insight/review/reviewed';
+import { attemptKey, byAttempt, failureRouteSchema, itemsOf, markOn } from '../../core/insight/review/reviewed';
 import { suggestionFor } from '../../core/insight/review/suggest';
 import { caveatsOf } from '../../core/insight/wording';
 import { findReviewable } from '../../core/review/find';
@@ -94,8 +94,8 @@ function reportOf(reviews: ReviewStore, { run, attempt, body }: Reviewable): Att
   );
   const review = byAttempt(reviewsOfRun({ ...run, results }, reviews.read(), () => body)).get(attemptKey(attempt));
   const items = itemsOf(body.verdicts).map((item) => {
-    const { verdict, finding, judge } = item;
-    const mark = review?.marks.find((each) => each.evaluator === verdict.evaluator && each.finding === finding?.id);
+    const { finding, judge } = item;
+    const mark = markOn(item, review);
     return {
       item: itemName(item),
       assertion: finding?.text ?? null,

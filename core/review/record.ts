@@ -30,9 +30,9 @@ export interface ReviewChange {
   share?: boolean;
 }
 
-function aboutOf({ attempt: { suite, case: id, config }, body: { trace } }: Reviewable) {
+function aboutOf({ attempt: { suite, case: id, config, attempt }, body: { trace } }: Reviewable) {
   const answer = trace.output && truncate(trace.output, EXCERPT);
-  return { suite, case: id, config, question: truncate(questionOf(trace), EXCERPT), answer };
+  return { suite, case: id, config, attempt, question: truncate(questionOf(trace), EXCERPT), answer };
 }
 
 const tidyNote = (note: string | undefined, held: string | undefined) =>

@@ -25,7 +25,7 @@ const line = z.object({
   run: z.string(),
 });
 
-const about = resultKeySchema.extend({ question: z.string(), answer: z.string().nullable() });
+const about = resultKeySchema.extend({ attempt: z.number(), question: z.string(), answer: z.string().nullable() });
 
 /** With no route, label or note, it was withdrawn. The line stays, or a merge would bring the old one back. */
 const triageSchema = line.extend({

@@ -21,7 +21,7 @@ export interface Label {
   reason?: string;
   note?: string;
   run?: string;
-  key?: ResultKey;
+  key?: ResultKey & { attempt: number };
 }
 
 export type NamedAgreement = Agreement & { name: string };
@@ -73,7 +73,7 @@ export function labelsOf(entries: readonly Entry[], opinions?: readonly EntryOf<
       redundant: (mark.finding === undefined && inParts.has(verdictKey(mark))) || undefined,
       assertion: text?.assertion ?? mark.finding,
       answer: text?.answer ?? undefined,
-      key: text && { suite: text.suite, case: text.case, config: text.config },
+      key: text && { suite: text.suite, case: text.case, config: text.config, attempt: text.attempt },
     };
   });
 }

@@ -105,4 +105,8 @@ export function itemsOf(verdicts: readonly Verdict[]): Item[] {
     });
 }
 
+export function markOn({ verdict, finding }: Item, review: AttemptReview | undefined): ItemReview | undefined {
+  return review?.marks.find((mark) => mark.evaluator === verdict.evaluator && mark.finding === finding?.id);
+}
+
 export const isOverride = ({ judge, human }: Pick<ItemReview, 'judge' | 'human'>) => judge !== null && judge !== human;

@@ -1,0 +1,185 @@
+import './review.css';
+import { useRef, useState } from 'preact/hooks';
+import {
+  failureRouteSchema,
+  ROUTES,
+  type Suggestion,
+  type Triage,
+  type TriageChange,
+} from '../../core/insight/review/reviewed';
+import { plural } from '../../core/util/format';
+import { capitalised } from '../overview/breakdowns';
+import type { AnswerOf } from '../protocol/queries';
+import type { TraceRef } from '../protocol/routes';
+import { host, intend } from '../shell/connection';
+import { go } from '../shell/navigation';
+import { useKeys } from '../shell/use-keys';
+import { useQuery } from '../shell/use-query';
+import { Badge, Button, Link, Select } from '../ui/controls';
+import { Icon } from '../ui/icon';
+import { Notice } from '../ui/states';
+import { NoteField } from './note-field';
+
+type State = AnswerOf<'triage'>;
+
+export function TriageBadges({ route, label, suggestion }: Triage & { suggestion?: Suggestion }) {
+  return (
+    <>
+      {route && <Badge tone="info" title={ROUTES[route]}>{route}</Badge>}
+      {label !== undefined && <Badge>{label}</Badge>}
+      {suggestion && (
+        <span class="badge rv-suggested" title={suggestion.reason}>
+          suggested: {suggestion.label}
+        </span>
+      )}
+    </>
+  );
+}
+
+function ReadOnlyTriage({ triage, suggestion }: State) {
+  if ((triage.route ?? triage.label ?? triage.note ?? suggestion) === undefined) return null;
+  return (
+    <section class="section rv-triage" aria-label="Triage">
+      <div class="rv-line">
+        <h2>Triage</h2>
+        <TriageBadges {...triage} suggestion={suggestion} />
+      </div>
+      {triage.note && <p class="verbatim">{triage.note}</p>}
+    </section>
+  );
+}
+
+function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: TraceRef; state: State }) {
+  const box = useRef<HTMLElement>(null);
+  const note = useRef<HTMLTextAreaElement>(null);
+  const [asking, setAsking] = useState(false);
+  const save = (change: TriageChange) => intend({ kind: 'review', ref, triage: change });
+  const routes = failureRouteSchema.options.map((route) => ({
+    route,
+    key: route.charAt(0).toUpperCase(),
+    toggle: () => save({ route: route === triage.route ? null : route }),
+  }));
+  const accept = suggestion && (() => save({ label: suggestion.label }));
+  const canAsk = triage.label === undefined && !asking;
+  const askJudge = async () => {
+    setAsking(true);
+    await intend({ kind: 'suggestLabel', ref });
+    setAsking(false);
+  };
+  useKeys({
+    ...Object.fromEntries(routes.map(({ key, toggle }) => [key, toggle])),
+    l: () => box.current?.querySelector('select')?.focus(),
+    L: accept,
+    S: canAsk ? askJudge : undefined,
+    w: () => note.current?.focus(),
+  });
+  const leaveSelect = ({ key, target }: KeyboardEvent) => key === 'Escape' && target instanceof HTMLSelectElement && target.blur();
+  const names = [...new Set([...Object.keys(labels), ...(triage.label === undefined ? [] : [triage.label])])];
+
+  return (
+    <section ref={box} class="section rv-triage" aria-label="Triage" onKeyDown={leaveSelect}>
+      <div class="rv-line">
+        <h2>Triage</h2>
+        <div class="segments" role="group" aria-label="Route">
+          {routes.map(({ route, key, toggle }) => (
+            <Button label={ROUTES[route]} shortcut={`Shift+${key}`} pressed={route === triage.route} onClick={toggle}>
+              {capitalised(route)}
+            </Button>
+          ))}
+        </div>
+        <div class="rv-label">
+          <Select
+            label="Failure label"
+            options={[{ value: null, label: 'No label' }, ...names.map((name) => ({ value: name, label: name }))]}
+            value={triage.label ?? null}
+            onChange={(label) => void save({ label })}
+          />
+          {triage.label === undefined && (
+            <Button
+              icon={asking ? 'loading codicon-modifier-spin' : 'sparkle'}
+              label="Ask the judge for a label"
+              shortcut="Shift+S"
+              disabled={asking}
+              onClick={askJudge}
+            />
+          )}
+        </div>
+      </div>
+      {suggestion && accept && (
+        <p class="rv-suggestion">
+          <TriageBadges suggestion={suggestion} />{' '}
+          <span class="muted">
+            {suggestion.by === 'judge' && 'The judge: '}
+            {suggestion.reason}
+          </span>{' '}
+          <Link title="Accept the suggested label (Shift+L)" to={accept}>
+            Accept
+          </Link>
+        </p>
+      )}
+      <NoteField
+        field={note}
+        label="Note"
+        placeholder="Add a note for your team"
+        saved={triage.note}
+        onSave={(text) => save({ note: text })}
+      />
+    </section>
+  );
+}
+
+function Privacy({ of: ref, state: { isPrivate, triage, marked } }: { of: TraceRef; state: State }) {
+  if (!isPrivate || (marked === 0 && (triage.route ?? triage.label ?? triage.note) === undefined)) return null;
+  return (
+    <p class="rv-aside">
+      <Icon name="lock" />
+      <span>
+        Your verdicts and notes are committed. The trace's text stays on this machine.{' '}
+        <Link to={() => intend({ kind: 'shareText', ref })}>Commit it too…</Link>
+      </span>
+    </p>
+  );
+}
+
+function JudgeReview({ of: ref, state: { isJudged, marked, overrides } }: { of: TraceRef; state: State }) {
+  const open = isJudged && host.takesIntents ? () => go({ page: 'review', ref, sampling: {}, blind: false }) : undefined;
+  useKeys({ r: open });
+  return (
+    <>
+      {overrides.map(({ evaluator, assertion, human, note }) => (
+        <p class="rv-aside rv-overridden">
+          <Icon name="person" tone="info" />
+          <span class="verbatim">
+            <strong>Overridden to {human}:</strong> {assertion ?? evaluator}
+            {note && <span class="muted"> {note}</span>}
+          </span>
+        </p>
+      ))}
+      {open && (
+        <p class="rv-aside">
+          <Icon name="law" />
+          <span>
+            <Link title="Agree with or override each of its verdicts (R)" to={open}>
+              Review the judge
+            </Link>
+            {marked > 0 && ` · ${plural(marked, 'verdict')} reviewed`}
+          </span>
+        </p>
+      )}
+    </>
+  );
+}
+
+/** What people have said about an attempt, and the means to say it. `alone` leaves out the judge's review. */
+export function TriageBar({ of, alone }: { of: TraceRef; alone?: boolean }) {
+  const { value: state, error } = useQuery('triage', of);
+  if (error !== undefined) return <Notice tone="error">{error}</Notice>;
+  if (!state) return null;
+  return (
+    <div class="section rv-bar">
+      {!alone && <JudgeReview of={of} state={state} />}
+      {state.isWanted && (host.takesIntents ? <TriageForm of={of} state={state} /> : <ReadOnlyTriage {...state} />)}
+      {host.takesIntents && <Privacy of={of} state={state} />}
+    </div>
+  );
+}
