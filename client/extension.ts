@@ -13,6 +13,7 @@ import { log } from './log';
 import { registerOnboarding } from './onboarding/onboarding';
 import { registerPanel } from './panel/panel';
 import { Projects } from './projects';
+import { carryOutReview, registerReviewCommands } from './review/reviewing';
 import { Runner } from './runner/runner';
 import { registerRunsView } from './runs-view/view';
 import type { Services } from './services';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const explorer = new TestExplorer(projects, runner, client);
   const liveVerdicts = registerLiveVerdicts(client, explorer.badges);
   const panel = registerPanel(context, {
+    review: (source, intent) => carryOutReview(services, source, intent),
     sendRequest: (type, params) => client.sendRequest(type.method, params),
     runCase: (root, key) => guarded(() => runAgain(services, root, key)),
   });
@@ -37,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...[runner, explorer, projects, liveVerdicts, client, log],
     projects.onDidChangeRuns((changed) => changed.forEach(({ root }) => panel.refresh(root))),
     registerRunsView(services),
+    registerReviewCommands(services),
     registerOnboarding(context),
     registerCommands({
       [LENS_COMMANDS.runSuite]: (subject: Subject) => runSuite(services, subject),

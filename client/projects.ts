@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { History } from '../core/store/history';
 import { FILES } from '../core/store/layout';
+import { LOCAL_REVIEW_FILE, REVIEW_FILE } from '../core/store/review-store';
 import { Store } from '../core/store/store';
 import { findProjectRoot } from '../core/system/files';
 import { messageOf } from '../core/util/errors';
@@ -36,7 +37,8 @@ export class Project {
       const ids = this.store.runIds();
       const folders = ids.slice(0, RUNS_FOLLOWED).map((id) => join(this.store.runsFolder, id));
       const paths = folders.flatMap((folder) => [folder, join(folder, FILES.attempts)]);
-      const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+      const reviews = [REVIEW_FILE, LOCAL_REVIEW_FILE].map((file) => join(this.root, file));
+      const stats = [...paths, ...reviews].map((path) => statSync(path, { throwIfNoEntry: false }));
       return [ids.length, ...stats.flatMap((each) => [each?.mtimeMs, each?.size])].join();
     } catch (error) {
       // Whatever reads the store next reports the fault.
@@ -61,7 +63,7 @@ export class Projects implements vscode.Disposable {
     this.refresh(this.all());
   });
 
-  /** Runs were added, extended or deleted, by the editor or by the command line. */
+  /** Runs or reviews were added, extended or deleted, by the editor or by the command line. */
   readonly onDidChangeRuns = this.changes.event;
 
   /** `spareRoot` keeps what is imported while no folder is open. */

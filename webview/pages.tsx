@@ -5,6 +5,10 @@ import { OverviewPage } from './overview/overview-page';
 import { ResultsPage } from './overview/results-page';
 import type { Route } from './protocol/routes';
 import { ResultPage } from './result/result-page';
+import { CalibrationPage } from './review/calibration-page';
+import { FailuresPage } from './review/failures-page';
+import { QueuePage } from './review/queue-page';
+import { ReviewPage } from './review/review-page';
 
 export function pageFor(route: Route): ComponentChildren {
   switch (route.page) {
@@ -12,6 +16,14 @@ export function pageFor(route: Route): ComponentChildren {
       return <ResultPage route={route} />;
     case 'diff':
       return <DiffPage route={route} />;
+    case 'failures':
+      return <FailuresPage {...route} />;
+    case 'queue':
+      return <QueuePage run={route.run} />;
+    case 'review':
+      return <ReviewPage route={route} />;
+    case 'calibration':
+      return <CalibrationPage judge={route.judge} />;
     case 'overview':
       return <OverviewPage run={route.run} />;
     case 'results':

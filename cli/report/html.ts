@@ -1,11 +1,19 @@
 import type { Comparison } from '../../core/insight/compare';
 import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
+import type { AttemptReview } from '../../core/insight/review/reviewed';
+import { reviewSummaryOf } from '../../core/insight/review/summary';
+import { reviewsOfRun } from '../../core/review/match';
 import type { Run } from '../../core/store/records';
+import { ReviewStore } from '../../core/store/review-store';
 import type { Store } from '../../core/store/store';
 import { bundlePath, readText } from '../../core/system/files';
 import { reportDocument, type ReportParts } from '../../webview/protocol/report';
 import { readableRuns } from './readable-runs';
+
+function reviewsOf(run: Run, store: Store): AttemptReview[] {
+  return reviewsOfRun(run, new ReviewStore(store.root).read(), (attempt) => store.body(run, attempt));
+}
 
 function panelWith(store: Store, parts: Pick<ReportParts, 'title' | 'route' | 'answers' | 'runs'>): Iterable<string> {
   return reportDocument({
@@ -13,6 +21,7 @@ function panelWith(store: Store, parts: Pick<ReportParts, 'title' | 'route' | 'a
     script: readText(bundlePath('panel.js')),
     style: readText(bundlePath('panel.css')),
     body: (run, attempt) => store.body(run, attempt),
+    reviews: (run) => reviewsOf(run, store),
   });
 }
 
@@ -27,6 +36,7 @@ export function runToHtml(run: Run, store: Store): Iterable<string> {
     answers: [
       { name: 'glance', params: { run: id }, value: glanceOf(run) },
       { name: 'overview', params: { run: id }, value: overview },
+      { name: 'reviewSummary', params: { run: id }, value: reviewSummaryOf(run, reviewsOf(run, store)) },
       { name: 'rows', params: firstRows, value: rowsOf(run, firstRows) },
     ],
     runs: [run],

@@ -20,6 +20,11 @@ export interface IntentContext {
 
 export function carryOut(intent: Intent, context: IntentContext): Promise<void> {
   switch (intent.kind) {
+    case 'review':
+    case 'shareText':
+    case 'suggestLabel':
+    case 'rejudge':
+      return context.services.review(context.source, intent);
     case 'export':
       return exportRun(context.source.root, context.source.run(intent.run).header.id);
     case 'runCase':

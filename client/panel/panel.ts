@@ -117,6 +117,7 @@ export class Panel implements vscode.WebviewPanelSerializer {
       case 'intent':
         try {
           await carryOut(message.intent, { source, services: this.services, column: view.viewColumn });
+          this.send({ type: 'changed' });
           this.send({ type: 'answer', id: message.id });
         } catch (error) {
           this.send({ type: 'failure', id: message.id, message: messageOf(error) });

@@ -1,10 +1,18 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AttemptReview } from '../../core/insight/review/reviewed';
+import { findReviewable } from '../../core/review/find';
+import type { Reviewable } from '../../core/review/identity';
+import { failureLabelsOf } from '../../core/review/labels';
+import { reviewsOfRun } from '../../core/review/match';
 import { History } from '../../core/store/history';
 import { FILES } from '../../core/store/layout';
 import type { Attempt, Body, Run, RunInfo } from '../../core/store/records';
+import type { Reviews } from '../../core/store/review-records';
+import { ReviewStore } from '../../core/store/review-store';
 import { Store } from '../../core/store/store';
 import { UserError } from '../../core/util/errors';
+import type { TraceRef } from '../../webview/protocol/routes';
 import type { DataSource } from '../../webview/protocol/source';
 
 /** Enough for a comparison or a diff, and the page before it. */
@@ -20,13 +28,17 @@ function recently<Value>(cache: Map<string, Value>, key: string, read: () => Val
 
 /** A project's stored runs. It keeps the last few that it read, since one page asks many questions of each. */
 export class StoreSource implements DataSource {
+  readonly reviewStore: ReviewStore;
+  readonly failureLabels = failureLabelsOf;
   private readonly store: Store;
   private readonly past: History;
   private readonly readRuns = new Map<string, Run>();
   private readonly readBodies = new Map<string, Body>();
+  private matched?: { run: Run; all: Reviews; reviews: AttemptReview[] };
 
   constructor(readonly root: string) {
     this.store = new Store(root);
+    this.reviewStore = new ReviewStore(root);
     this.past = new History(this.store);
   }
 
@@ -57,6 +69,23 @@ export class StoreSource implements DataSource {
   body(id: string, attempt: Attempt): Body {
     const folder = this.store.folderOf(id);
     return recently(this.readBodies, [id, ...attempt.body].join(), () => this.store.body({ folder }, attempt));
+  }
+
+  projectReviews(): Reviews {
+    return this.reviewStore.read();
+  }
+
+  reviews(id: string): AttemptReview[] {
+    const run = this.run(id);
+    const all = this.projectReviews();
+    if (this.matched?.run !== run || this.matched.all !== all) {
+      this.matched = { run, all, reviews: reviewsOfRun(run, all, (attempt) => this.store.body(run, attempt)) };
+    }
+    return this.matched.reviews;
+  }
+
+  reviewable(ref: TraceRef): Reviewable {
+    return findReviewable(this.store, this.run(ref.run), ref, ref.attempt);
   }
 
   history(suite: string, caseId: string) {

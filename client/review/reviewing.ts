@@ -57,6 +57,10 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     },
     // Reviews come with the repository, so a fresh clone has a calibration before it has a run.
     'casetrace.openCalibration': () =>
-      panel.show(projects.home(vscode.window.activeTextEditor?.document.uri).root, { page: 'calibration' }, { focus: true }),
+      panel.show(
+        projects.home(vscode.window.activeTextEditor?.document.uri).root,
+        { page: 'calibration' },
+        { focus: true },
+      ),
   });
 }

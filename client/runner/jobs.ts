@@ -1,4 +1,5 @@
 import { join, sep } from 'node:path';
+import { findReviewable } from '../../core/review/find';
 import type { EngineOptions } from '../../core/run/options';
 import { workOf } from '../../core/run/plan';
 import { select, type Selection } from '../../core/run/selection';
@@ -36,6 +37,17 @@ export async function perform(job: Job, overlay: Record<string, string>, options
       return { runs: await regradeLatest(load(job.files), job.selection, options) };
     case 'regradeRun':
       return { runs: [await regrade(job.run, load(job.files ?? suitesOf(job.run, root)), {}, options)] };
+    case 'suggestLabel': {
+      const { suggestLabel } = await import('../../core/review/suggest-label');
+      const store = new Store(root);
+      const run = store.read(store.folderOf(job.ref.run));
+      await suggestLabel(findReviewable(store, run, job.ref, job.ref.attempt), options, overlay);
+      return { runs: [] };
+    }
+    case 'rejudge': {
+      const { rejudge } = await import('../../core/review/rejudge');
+      return { runs: [], judge: (await rejudge({ model: job.model }, options, overlay)).opinions[0]?.judge_model };
+    }
     case 'doctor': {
       const { diagnose } = await import('../../core/run/doctor');
       return { runs: [], diagnosis: await diagnose(load([job.file])[0] as Suite, job.case, options) };

@@ -4,6 +4,7 @@ import { runEventSchema } from '../../core/run/events';
 import { resultKeySchema } from '../../core/trace/result-key';
 import { messageSchema } from '../../core/trace/trace';
 import { statusSchema } from '../../core/trace/verdict';
+import { traceRefSchema } from '../../webview/protocol/routes';
 
 /** What the editor and its runner process say to each other. A runner does one job and exits. */
 
@@ -21,6 +22,8 @@ const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('regradeRun'), run: z.string(), files: files.optional() }),
   z.object({ kind: z.literal('resume'), run: z.string() }),
   z.object({ kind: z.literal('import'), files }),
+  z.object({ kind: z.literal('suggestLabel'), ref: traceRefSchema }),
+  z.object({ kind: z.literal('rejudge'), model: z.string().optional() }),
   z.object({ kind: z.literal('doctor'), file: z.string(), case: z.string().optional() }),
   z.object({ kind: z.literal('tryJudge') }),
 ]);
@@ -57,6 +60,8 @@ export type ToRunner = z.infer<typeof toRunnerSchema>;
 const outcomeSchema = z.object({
   /** The ids of the runs that the job stored or added to. */
   runs: z.array(z.string()),
+  /** The model that judged the reviewed items again. */
+  judge: z.string().optional(),
   diagnosis: z
     .object({
       case: z.string(),

@@ -21,7 +21,7 @@ export function open({ panel }: Services, node: Node): void {
   if (node.kind === 'result') panel.show(node.run.project.root, resultRoute(node.run.id, node.result));
 }
 
-async function pickProject({ projects }: Services): Promise<Project> {
+export async function pickProject({ projects }: Services): Promise<Project> {
   const withRuns = projects.all().filter(({ store }) => store.runIds().length > 0);
   const [first] = withRuns;
   if (!first) throw new UserError('There are no runs yet. Run a suite first.');

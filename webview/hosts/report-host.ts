@@ -7,6 +7,7 @@ import {
   answerElement,
   bodyElement,
   REPORT_ELEMENT,
+  reviewsElement,
   runElement,
   type EmbeddedBody,
   type EmbeddedReport,
@@ -38,6 +39,9 @@ function embeddedSource(ids: readonly string[]): DataSource {
       if (typeof body === 'string') throw new UserError(body);
       return body;
     },
+    reviews: (id) => embedded(reviewsElement(id), `Run ${id}`),
+    projectReviews: () => ({ entries: [], damage: [] }),
+    failureLabels: () => ({}),
     *history(suite, caseId) {
       for (const each of ids.map(run)) {
         for (const result of each.results) {

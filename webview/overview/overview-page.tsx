@@ -3,6 +3,7 @@ import './charts.css';
 import type { Overview } from '../../core/insight/overview';
 import { formatRateAndPasses } from '../../core/insight/tables';
 import { plural } from '../../core/util/format';
+import { FailureSections } from '../review/failure-map';
 import { host, intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
@@ -86,6 +87,7 @@ function Figures({ overview }: { overview: Overview }) {
           <Headline overview={overview} />
           {matrix.length > 0 && <Matrix run={run.id} matrix={matrix} />}
           <Breakdowns overview={overview} />
+          <FailureSections run={run.id} />
         </div>
         <div>
           {trend.length > 1 && <Trend trend={trend} current={run.id} />}

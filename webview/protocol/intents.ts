@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reviewIntents } from '../review/intents';
 import { traceRefSchema } from './routes';
 
 export const CHECK_KINDS = ['called', 'called_with', 'not_called'] as const;
@@ -6,6 +7,7 @@ export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** What a page can ask the editor to do. An intent names stored things, and the host looks their files up itself. */
 export const intentSchema = z.discriminatedUnion('kind', [
+  ...reviewIntents,
   z.object({ kind: z.literal('export'), run: z.string() }),
   z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
   /** Opens the YAML of the case, of one of its verdicts (by index), or of one of that verdict's findings (by id). */

@@ -1,3 +1,4 @@
+import type { AttemptReview } from '../../core/insight/review/reviewed';
 import type { Attempt, Body, Run } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
 import { canonicalJson } from '../../core/util/json';
@@ -9,6 +10,7 @@ import { refOf, type Route } from './routes';
 /** The ids of a report's JSON elements. Each trace has its own, which is parsed only when it is opened. */
 export const REPORT_ELEMENT = 'report';
 export const runElement = (run: string) => `run-${encodeURIComponent(run)}`;
+export const reviewsElement = (run: string) => `reviews-${encodeURIComponent(run)}`;
 export const bodyElement = (run: string, attempt: Attempt) => `body-${encodeURIComponent(run)}-${attempt.body[0]}`;
 
 export const answerElement = (name: string, params: unknown) => `${name}-${encodeURIComponent(canonicalJson(params))}`;
@@ -40,6 +42,7 @@ export interface ReportParts {
   answers?: readonly ReadyAnswer[];
   runs: readonly Run[];
   body: (run: Run, attempt: Attempt) => Body;
+  reviews?: (run: Run) => AttemptReview[];
 }
 
 function jsonElement(id: string, value: unknown): string {
@@ -59,7 +62,7 @@ function embeddedBody(run: Run, attempt: Attempt, read: ReportParts['body']): Em
 
 /** The panel and its data as one HTML file, in pieces, so that a large one can be written without being held whole. */
 export function* reportDocument(parts: ReportParts): Generator<string> {
-  const { title, script, style, route, answers = [], runs, body } = parts;
+  const { title, script, style, route, answers = [], runs, body, reviews } = parts;
   const nonce = crypto.randomUUID();
   const ids = runs.map((run) => run.header.id);
   yield `${documentHead(nonce, title)}<style nonce="${nonce}">${style}</style>\n</head>\n<body>\n`;
@@ -70,6 +73,7 @@ export function* reportDocument(parts: ReportParts): Generator<string> {
   for (const run of runs) {
     // The folder is a path on the machine that wrote the report, which its readers have no use for.
     yield jsonElement(runElement(run.header.id), { ...run, folder: '' });
+    yield jsonElement(reviewsElement(run.header.id), reviews?.(run) ?? []);
     for (const attempt of run.results.flatMap((result) => result.attempts)) {
       const value = embeddedBody(run, attempt, body);
       yield jsonElement(bodyElement(run.header.id, attempt), value);

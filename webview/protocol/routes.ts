@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { filterSchema } from '../../core/insight/filter';
+import { failureFilterSchema } from '../../core/insight/review/failures';
+import { samplingSchema } from '../../core/insight/review/queue';
 import { resultKeySchema } from '../../core/trace/result-key';
 
 /** A stored attempt. With no `attempt`, the one that stands for the result. */
@@ -14,6 +16,11 @@ export const routeSchema = z.discriminatedUnion('page', [
   traceRefSchema.extend({ page: z.literal('result'), step: z.number().optional() }),
   /** With no `base`, the trace is set against the case's last pass. */
   z.object({ page: z.literal('diff'), base: traceRefSchema.optional(), next: traceRefSchema }),
+  z.object({ page: z.literal('failures'), run: z.string(), filter: failureFilterSchema }),
+  z.object({ page: z.literal('queue'), run: z.string() }),
+  z.object({ page: z.literal('review'), ref: traceRefSchema, sampling: samplingSchema, blind: z.boolean() }),
+  /** With `judge`, by the verdicts of that model, which judged the reviewed items again. */
+  z.object({ page: z.literal('calibration'), judge: z.string().optional() }),
   z.object({ page: z.literal('overview'), run: z.string() }),
   z.object({ page: z.literal('results'), run: z.string(), filter: filterSchema, byCase: z.boolean().optional() }),
   z.object({ page: z.literal('comparison'), base: sideSchema, next: sideSchema }),

@@ -1,5 +1,7 @@
+import type { AttemptReview } from '../../core/insight/review/reviewed';
 import type { Attempt, Body, Result, Run, RunHeader, RunInfo } from '../../core/store/records';
-import { labelOf } from '../../core/trace/result-key';
+import type { Reviews } from '../../core/store/review-records';
+import { labelOf, type ResultKey } from '../../core/trace/result-key';
 import { UserError } from '../../core/util/errors';
 import type { TraceRef } from './routes';
 
@@ -12,6 +14,12 @@ export interface DataSource {
   body(run: string, attempt: Attempt): Body;
   /** A case's results in every matrix entry, newest first. */
   history(suite: string, caseId: string): Iterable<{ run: { header: RunHeader }; result: Result }>;
+  /** What people have said about a run's attempts. */
+  reviews(run: string): AttemptReview[];
+  /** All of the project's reviews. A report holds none but its runs' own. */
+  projectReviews(): Pick<Reviews, 'entries' | 'damage'>;
+  /** The labels that a result can be given, with their descriptions. */
+  failureLabels(run: Run, key: ResultKey): Record<string, string>;
 }
 
 export function findResult(source: DataSource, ref: TraceRef): { run: Run; result: Result; attempt?: Attempt } {

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { TRIAGE_SHORTCUTS } from '../review/shortcuts';
 import { Button } from '../ui/controls';
 import { Section } from '../ui/page';
 
@@ -13,17 +14,21 @@ const SHORTCUTS = [
   ['1 2 3 4 5', 'Switch between the tabs'],
   ['D', 'Diff with the last pass'],
   ['O', "Open the case's YAML"],
+  ['R', 'Review the judge'],
+  ...TRIAGE_SHORTCUTS,
   ['Backspace', 'Back'],
 ] as const;
 
-export function Shortcuts({ onClose }: { onClose: () => void }) {
+type Keys = readonly (readonly [keys: string, action: string])[];
+
+export function Shortcuts({ keys: listed = SHORTCUTS, onClose }: { keys?: Keys; onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} class="shortcuts" aria-label="Keyboard shortcuts" onClose={onClose}>
       <Section title="Keys" actions={<Button icon="close" label="Close" onClick={() => dialog.current?.close()} />}>
         <dl class="pairs">
-          {SHORTCUTS.map(([keys, action]) => [
+          {listed.map(([keys, action]) => [
             <dt>
               {keys.split(' ').map((key) => (
                 <kbd>{key}</kbd>

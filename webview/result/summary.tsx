@@ -1,4 +1,5 @@
 import { plural } from '../../core/util/format';
+import { TriageBar } from '../review/triage-bar';
 import { Clamp } from '../ui/clamp';
 import { Link } from '../ui/controls';
 import { Icon } from '../ui/icon';
@@ -44,7 +45,7 @@ function Flags() {
 }
 
 /** Why the agent broke, where no verdict has said so, and what it printed last. */
-function Breakdown() {
+export function Breakdown() {
   const { digest, setView } = useInspection();
   const { error, logEnd, verdicts } = digest;
   if (error === undefined) return null;
@@ -70,7 +71,7 @@ function Breakdown() {
   );
 }
 
-function QuestionAndAnswer() {
+export function QuestionAndAnswer() {
   const { digest, pointed, setView } = useInspection();
   const { question, answer, turns, feedback } = digest;
   const here = pointed && isInAnswer(digest, pointed) ? pointed : undefined;
@@ -124,7 +125,7 @@ function QuestionAndAnswer() {
 
 /** The answer to "why did this fail?". */
 export function Summary() {
-  const { heading, digest } = useInspection();
+  const { ref, heading, digest } = useInspection();
   return (
     <div class="summary">
       {heading.damage.length > 0 && <Notice tone="error">{heading.damage.join(' ')}</Notice>}
@@ -135,6 +136,7 @@ export function Summary() {
       )}
       <Breakdown />
       <QuestionAndAnswer />
+      <TriageBar of={ref} />
       <Flags />
     </div>
   );

@@ -77,7 +77,11 @@ function Groups({ by, groups }: { by: string; groups: NamedAgreement[] }) {
       numeric: true,
       cell: (group) => <span title={`95% interval: ${formatInterval(group.interval)}`}>{formatAgreement(group)}</span>,
     },
-    { title: 'Kappa', numeric: true, cell: (group) => <span class={group.kappa === null ? 'muted' : ''}>{formatKappa(group)}</span> },
+    {
+      title: 'Kappa',
+      numeric: true,
+      cell: (group) => <span class={group.kappa === null ? 'muted' : ''}>{formatKappa(group)}</span>,
+    },
   ];
   return (
     <Section title={`By ${by}`}>
@@ -109,7 +113,11 @@ function Disagreement({ label }: { label: Label }) {
       <div class="rv-line">
         <Badge tone="fail">false {judge}</Badge>
         <span class="clip">
-          {run && key ? <Link to={{ page: 'review', ref: refOf(run, key), sampling: {}, blind: false }}>{name}</Link> : name}
+          {run && key ? (
+            <Link to={{ page: 'review', ref: refOf(run, key), sampling: {}, blind: false }}>{name}</Link>
+          ) : (
+            name
+          )}
         </span>
         <span class="rv-why clip muted">{evaluator}</span>
       </div>
@@ -137,7 +145,11 @@ function Figures({ calibration, disagreementCount }: { calibration: Calibration;
             <div class="ov-tiles rv-figures">
               <Tile name="Agreement" value={formatAgreement(calibration)} note={formatInterval(interval)} />
               <Tile name="Cohen's kappa" value={formatKappa(calibration)} note="0 is chance, 1 is perfect" />
-              <Tile name="Random sample" value={sample ? formatAgreement(sample) : 'none'} note={plural(sample?.n ?? 0, 'verdict')} />
+              <Tile
+                name="Random sample"
+                value={sample ? formatAgreement(sample) : 'none'}
+                note={plural(sample?.n ?? 0, 'verdict')}
+              />
             </div>
             <p class="ov-note">{calibrationCaveats(calibration).join(' ')}</p>
           </Section>

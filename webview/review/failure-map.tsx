@@ -16,10 +16,17 @@ function Routes({ run, map: { routes, total } }: { run: string; map: FailureMap 
       {routes.map(({ route, count }) => {
         const name = route === null ? 'Not routed' : capitalised(route);
         return (
-          <Drill to={{ page: 'failures', run, filter: { route } }} class="ov-tile" label={`${name}: ${plural(count, 'failure')}`}>
+          <Drill
+            to={{ page: 'failures', run, filter: { route } }}
+            class="ov-tile"
+            label={`${name}: ${plural(count, 'failure')}`}
+          >
             <span class="muted">{name}</span>
             <strong>{formatCount(count)}</strong>
-            <span class={route === null ? 'rv-share rv-unrouted' : 'rv-share'} style={{ '--share': `${(100 * count) / total}%` }} />
+            <span
+              class={route === null ? 'rv-share rv-unrouted' : 'rv-share'}
+              style={{ '--share': `${(100 * count) / total}%` }}
+            />
           </Drill>
         );
       })}
@@ -35,7 +42,10 @@ function Cell({ run, trait, cell, most }: { run: string; trait: string | null; c
     <Drill
       to={{ page: 'failures', run, filter: { trait, label } }}
       class={count > 0 ? 'ov-heat rv-heat' : 'ov-heat rv-heat rv-suggested'}
-      style={{ '--tone': `var(--${label === null ? 'neutral' : 'fail'})`, '--heat': `${count && 10 + (30 * count) / most}%` }}
+      style={{
+        '--tone': `var(--${label === null ? 'neutral' : 'fail'})`,
+        '--heat': `${count && 10 + (30 * count) / most}%`,
+      }}
       label={`${trait ?? 'no trait'} with ${label ?? 'no label'}: ${counts.filter(Boolean).join(', ')}`}
     >
       {count > 0 && formatCount(count)}
@@ -65,7 +75,9 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
           <tbody>
             {rows.map(({ trait, cells }) => (
               <tr>
-                <th scope="row">{trait === null ? <i class="ov-name clip muted">no trait</i> : <Name text={trait} />}</th>
+                <th scope="row">
+                  {trait === null ? <i class="ov-name clip muted">no trait</i> : <Name text={trait} />}
+                </th>
                 {columns.map(({ label }) => (
                   <td>
                     <Cell run={run} trait={trait} cell={cells.find((cell) => cell.label === label)} most={most} />
@@ -78,7 +90,8 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
       </div>
       <p class="ov-note">
         Failures by trait and label.
-        {labels.some(({ suggested }) => suggested > 0) && ' A figure after + counts suggestions that nobody has accepted.'}
+        {labels.some(({ suggested }) => suggested > 0) &&
+          ' A figure after + counts suggestions that nobody has accepted.'}
         {(rows.length < traits.length || columns.length < labels.length) && ' Only the commonest are shown.'}
       </p>
     </>

@@ -16,7 +16,8 @@ export function FailuresPage({ run, filter }: RouteOf<'failures'>) {
     <>
       {query.value && <span>{plural(query.value.length, 'result')}</span>}
       {Object.entries(filter).map(
-        ([field, value]) => value !== undefined && <Badge>{value === null ? `no ${field}` : `${field}: ${value}`}</Badge>,
+        ([field, value]) =>
+          value !== undefined && <Badge>{value === null ? `no ${field}` : `${field}: ${value}`}</Badge>,
       )}
     </>
   );

@@ -98,7 +98,10 @@ export function MarkList({ items, save }: { items: SheetItem[]; save: Save }) {
   const isOpen = ({ required, human }: SheetItem) => required && human === undefined;
   const [cursor, setCursor] = useState(Math.max(0, items.findIndex(isOpen)));
   const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => box.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [cursor]);
+  useLayoutEffect(
+    () => box.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
+    [cursor],
+  );
 
   const choose = (at: number, side: Side | null) => {
     const next = items.findIndex((item, index) => index > at && isOpen(item));

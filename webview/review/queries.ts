@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { calibrationOf, entriesOf, labelsOf } from '../../core/insight/review/calibration';
-import { failureFilterSchema, failureMapOf, failuresOf, filterFailures } from '../../core/insight/review/failures';
+import { failureFilterSchema, failuresOf, filterFailures } from '../../core/insight/review/failures';
 import { queueOf, samplingSchema } from '../../core/insight/review/queue';
-import type { AttemptReview } from '../../core/insight/review/reviewed';
-import type { Run } from '../../core/store/records';
+import { reviewSummaryOf } from '../../core/insight/review/summary';
 import { groupBy } from '../../core/util/collections';
 import { defineQuery } from '../protocol/query';
 import { traceRefSchema } from '../protocol/routes';
@@ -13,16 +12,6 @@ import { sheetOf, triageOf } from './sheet';
 
 const aboutRun = z.object({ run: z.string() });
 const LISTED_DISAGREEMENTS = 500;
-
-/** What the overview shows of a run's failures and its queue. */
-export function reviewSummaryOf(run: Run, reviews: readonly AttemptReview[]) {
-  const queue = queueOf(run, reviews, {});
-  return {
-    map: failureMapOf(failuresOf(run, reviews)),
-    queue: { count: queue.length, done: queue.filter(({ done }) => done).length },
-    isJudged: queue.some(({ reasons }) => reasons.includes('sample')),
-  };
-}
 
 function calibrationFor(source: DataSource, judge: string | undefined) {
   const { entries, damage } = source.projectReviews();

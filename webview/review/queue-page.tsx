@@ -17,7 +17,9 @@ const SHARES = [DEFAULT_SAMPLE, 0.1, 0.25, 0.5, 1].map((value) => ({ value, labe
 function EntryTitle({ entry, blind }: { entry: QueueEntry; blind: boolean }) {
   const { done, status, reasons, overrides, attempt } = entry;
   const hidden = blind && !done;
-  const why = hidden ? [reasons.includes('sample') ? QUEUE_REASONS.sample : 'forced'] : reasons.map((reason) => QUEUE_REASONS[reason]);
+  const why = hidden
+    ? [reasons.includes('sample') ? QUEUE_REASONS.sample : 'forced']
+    : reasons.map((reason) => QUEUE_REASONS[reason]);
   return (
     <>
       {hidden ? <Icon name="circle-large" tone="neutral" label="Not reviewed" /> : <StatusIcon status={status} />}
@@ -70,7 +72,10 @@ export function QueuePage({ run }: { run: string }) {
               <EntryList
                 label="Review queue"
                 items={entries}
-                start={Math.max(0, entries.findIndex(({ done }) => !done))}
+                start={Math.max(
+                  0,
+                  entries.findIndex(({ done }) => !done),
+                )}
                 routeOf={(entry) => ({ page: 'review', ref: refOf(run, entry), sampling, blind })}
                 title={(entry) => <EntryTitle entry={entry} blind={blind} />}
                 detail={({ question }) => question}

@@ -80,8 +80,20 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
       {queue && (
         <div class="actions">
           Entry {formatCount(queue.place)} of {formatCount(queue.count)}, {formatCount(queue.done)} reviewed
-          <Button icon="arrow-up" label="Previous entry" shortcut="P" disabled={!queue.previous} onClick={() => moveTo(queue.previous)} />
-          <Button icon="arrow-down" label="Next entry" shortcut="N" disabled={!queue.next} onClick={() => moveTo(queue.next)} />
+          <Button
+            icon="arrow-up"
+            label="Previous entry"
+            shortcut="P"
+            disabled={!queue.previous}
+            onClick={() => moveTo(queue.previous)}
+          />
+          <Button
+            icon="arrow-down"
+            label="Next entry"
+            shortcut="N"
+            disabled={!queue.next}
+            onClick={() => moveTo(queue.next)}
+          />
         </div>
       )}
     </>
@@ -95,7 +107,13 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
   const name = (heading?.run.imported && oneLine(heading.result.question)) || labelOf(ref);
   const parts = heading && digest.value && query.value && { heading, digest: digest.value, sheet: query.value };
   return (
-    <Page bare title={`Review: ${name}`} icon={status && <StatusIcon status={status} />} facts={facts} actions={actions}>
+    <Page
+      bare
+      title={`Review: ${name}`}
+      icon={status && <StatusIcon status={status} />}
+      facts={facts}
+      actions={actions}
+    >
       <Loaded query={{ value: parts, error: asked.error ?? digest.error ?? query.error }}>
         {(loaded) => <Desk of={ref} save={save} {...loaded} />}
       </Loaded>

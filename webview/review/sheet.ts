@@ -34,11 +34,20 @@ export function triageOf(source: DataSource, ref: TraceRef) {
 function opinionOf({ verdict, finding, judge }: Item) {
   const { reason, evidence = [] } = finding ?? verdict;
   const isInParts = !finding && (verdict.findings ?? []).length > 0;
-  return { side: judge, word: finding?.verdict, score: finding ? null : verdict.score, reason, evidence: isInParts ? [] : evidence };
+  return {
+    side: judge,
+    word: finding?.verdict,
+    score: finding ? null : verdict.score,
+    reason,
+    evidence: isInParts ? [] : evidence,
+  };
 }
 
 /** What there is to decide about an attempt. While it is `hidden`, nothing that the judge said reaches the page. */
-export function sheetOf(source: DataSource, { ref, sampling, blind }: { ref: TraceRef; sampling: Sampling; blind: boolean }) {
+export function sheetOf(
+  source: DataSource,
+  { ref, sampling, blind }: { ref: TraceRef; sampling: Sampling; blind: boolean },
+) {
   const { run, attempt, reviews, review } = findReviewed(source, ref);
   const items = itemsOf(source.body(ref.run, attempt).verdicts);
   // The judge's word on one assertion gives away its view of the others, so all are revealed together.

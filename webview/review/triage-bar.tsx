@@ -25,7 +25,11 @@ type State = AnswerOf<'triage'>;
 export function TriageBadges({ route, label, suggestion }: Triage & { suggestion?: Suggestion }) {
   return (
     <>
-      {route && <Badge tone="info" title={ROUTES[route]}>{route}</Badge>}
+      {route && (
+        <Badge tone="info" title={ROUTES[route]}>
+          {route}
+        </Badge>
+      )}
       {label !== undefined && <Badge>{label}</Badge>}
       {suggestion && (
         <span class="badge rv-suggested" title={suggestion.reason}>
@@ -73,7 +77,8 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
     S: canAsk ? askJudge : undefined,
     w: () => note.current?.focus(),
   });
-  const leaveSelect = ({ key, target }: KeyboardEvent) => key === 'Escape' && target instanceof HTMLSelectElement && target.blur();
+  const leaveSelect = ({ key, target }: KeyboardEvent) =>
+    key === 'Escape' && target instanceof HTMLSelectElement && target.blur();
   const names = [...new Set([...Object.keys(labels), ...(triage.label === undefined ? [] : [triage.label])])];
 
   return (
@@ -142,7 +147,8 @@ function Privacy({ of: ref, state: { isPrivate, triage, marked } }: { of: TraceR
 }
 
 function JudgeReview({ of: ref, state: { isJudged, marked, overrides } }: { of: TraceRef; state: State }) {
-  const open = isJudged && host.takesIntents ? () => go({ page: 'review', ref, sampling: {}, blind: false }) : undefined;
+  const open =
+    isJudged && host.takesIntents ? () => go({ page: 'review', ref, sampling: {}, blind: false }) : undefined;
   useKeys({ r: open });
   return (
     <>
