@@ -1,4 +1,4 @@
-// Imports each trace file that a folder's expected.json lists, with the built CLI, and compares the figures.
+// Reads each file of traces or labels that a folder's expected.json lists, with the built CLI, and compares the figures.
 // Usage: node scripts/check-corpus.mjs FOLDER...
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -24,8 +24,7 @@ function total(traces, field) {
 
 const rounded = (shares) => Object.fromEntries(Object.entries(shares).map(([k, share]) => [k, share.toFixed(3)]));
 
-/** What differs from the expected figures, as sentences. */
-function mismatches(root, file, expected) {
+function traceFigures(root, file, expected) {
   const { run, traces, problems } = casetrace(root, 'import', file);
   const figures = [
     ['traces', traces.length, expected.traces],
@@ -37,7 +36,25 @@ function mismatches(root, file, expected) {
   ];
   const passHatK = expected.facts?.passHatK;
   if (passHatK) figures.push(['pass^k', rounded(casetrace(root, 'report', run).pass_hat_k), rounded(passHatK)]);
-  return figures
+  return figures;
+}
+
+function labelFigures(root, file, { facts }) {
+  const { n, agreement, kappa, confusion } = casetrace(root, 'calibrate', '--labels', file);
+  const { tp, fp, fn, tn } = facts;
+  return [
+    ['labels', n, facts.n],
+    ['agreement', agreement?.toFixed(6), facts.agreement.toFixed(6)],
+    ['kappa', kappa?.toFixed(6), facts.cohenKappa.toFixed(6)],
+    ['confusion table', confusion, { both_pass: tp, false_pass: fp, false_fail: fn, both_fail: tn }],
+  ];
+}
+
+const holdsLabels = ({ file, facts }) => file.endsWith('.csv') && facts?.cohenKappa !== undefined;
+
+/** What differs from the expected figures, as sentences. */
+function mismatches(root, file, expected) {
+  return (holdsLabels(expected) ? labelFigures : traceFigures)(root, file, expected)
     .filter(([, actual, wanted]) => !isDeepStrictEqual(actual, wanted))
     .map(([name, actual, wanted]) => `${name}: expected ${JSON.stringify(wanted)}, got ${JSON.stringify(actual)}`);
 }
@@ -54,8 +71,8 @@ const counts = { passed: 0, failed: 0 };
 try {
   for (const folder of folders) {
     const listed = JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8'));
-    // An entry with no count of traces describes another kind of file.
-    for (const expected of listed.filter(({ traces }) => traces !== null)) {
+    // Any other entry describes a file that Casetrace does not read.
+    for (const expected of listed.filter((entry) => entry.traces !== null || holdsLabels(entry))) {
       let faults;
       try {
         faults = mismatches(root, resolve(folder, expected.file), expected);
