@@ -32,11 +32,15 @@ export function codeLenses(file: SourceFile): CodeLens[] {
       const range = file.rangeOf({ start: reading.start, end: reading.start }, piece);
       const argument = { uri, case: reading.id };
       const run = { range, command: command('Run case', LENS_COMMANDS.runCase, argument) };
-      if (!eager.has(reading)) return project.hasRuns ? [run, { range, data: argument }] : [run];
+      const origin = reading.metadata.from_trace;
+      const source = origin
+        ? [{ range, command: command('Source trace', LENS_COMMANDS.openOrigin, { ...argument, origin }) }]
+        : [];
+      if (!eager.has(reading)) return [run, ...(project.hasRuns ? [{ range, data: argument }] : []), ...source];
       const live = liveCase(file, placed);
       const commands = live ? resultCommands(file, argument, live, MOST_RESULT_LENSES) : [];
       if (live?.regradable) commands.push(command('Re-grade', LENS_COMMANDS.regrade, argument));
-      return [run, ...commands.map((each) => ({ range, command: each }))];
+      return [run, ...commands.map((each) => ({ range, command: each })), ...source];
     }),
   ];
 }

@@ -8,6 +8,7 @@ export const LENS_COMMANDS = {
   runCase: 'casetrace.runCase',
   regrade: 'casetrace.regrade',
   openResult: 'casetrace.openResult',
+  openOrigin: 'casetrace.openOrigin',
 } as const;
 
 /** The one argument of each of those commands. */
@@ -17,6 +18,8 @@ export interface LensArgument {
   /** For `openResult`: the stored result that the lens describes. */
   run?: string;
   config?: string | null;
+  /** For `openOrigin`: the case's `from_trace`. */
+  origin?: string;
 }
 
 export interface InitializationOptions {

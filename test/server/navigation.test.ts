@@ -129,3 +129,12 @@ test.each([
   const { file } = await openSuite(marked);
   expect((await file.ask('hover')).contents.value).toContain(expected);
 });
+
+test('a case that was made from a trace has a lens that leads to it', async () => {
+  const { file } = await openSuite(caseWith('a', 'from_trace: run/trace#2'));
+  expect((await file.ask('codeLens')).at(-1).command).toEqual({
+    title: 'Source trace',
+    command: 'casetrace.openOrigin',
+    arguments: [{ uri: file.uri, case: 'a', origin: 'run/trace#2' }],
+  });
+});

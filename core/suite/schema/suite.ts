@@ -72,7 +72,10 @@ const metadataSchema = z.strictObject({
     .array(name.meta({ role: 'tag' }))
     .optional()
     .describe('Free labels, to select cases by.'),
-  from_trace: z.string().optional().describe('The imported trace that the case was made from, as RUN/TRACE.'),
+  from_trace: z
+    .string()
+    .optional()
+    .describe('The stored trace that the case was made from, as RUN/TRACE, with #N for a later attempt.'),
 });
 
 const caseSchema = z
