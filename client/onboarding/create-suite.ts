@@ -4,7 +4,7 @@ import { DEFAULT_FOLDER, DEFAULT_NAME, objectionTo, scaffold } from '../../core/
 import { STARTER_KINDS, STARTERS } from '../../core/scaffold/starters/starters';
 import { answered, MendableError, notify, requireTrust } from '../faults';
 
-const TITLE = 'Create suite';
+const PROMPT = { title: 'Create suite', ignoreFocusOut: true };
 
 async function chooseFolder(): Promise<string> {
   const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
@@ -29,11 +29,11 @@ export async function createSuite(clicked?: unknown): Promise<void> {
   const folder = clicked instanceof vscode.Uri ? clicked.fsPath : await chooseFolder();
   const choices = STARTER_KINDS.map((starter) => ({ starter, ...STARTERS[starter] }));
   const { starter } = await answered(
-    vscode.window.showQuickPick(choices, { title: TITLE, placeHolder: 'How is your agent called?' }),
+    vscode.window.showQuickPick(choices, { ...PROMPT, placeHolder: 'How is your agent called?' }),
   );
   const name = await answered(
     vscode.window.showInputBox({
-      title: TITLE,
+      ...PROMPT,
       prompt: `Name the suite. It and a starter agent go in ${vscode.workspace.asRelativePath(folder)}.`,
       value: DEFAULT_NAME,
       validateInput: (name) => objectionTo({ folder, name, starter }),

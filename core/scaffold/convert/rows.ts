@@ -1,5 +1,4 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { isSafeNumber, parse as parseLossless } from 'lossless-json';
 import { readText } from '../../system/files';
 import { UserError } from '../../util/errors';
 import { oneLine } from '../../util/format';
@@ -80,12 +79,14 @@ export function readCsv(file: string, isKnown: (column: string) => boolean): Row
   });
 }
 
-/** A number with more digits than a double holds, such as a long id, becomes text. */
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[-\d][-+.\de]*/gi;
+
+/** A whole number with more digits than a double holds, such as a long id, becomes text. */
 export function parseKeepingDigits(text: string): Json | undefined {
   const value = tryParseJson(text);
   if (value === undefined || !/\d{16}/.test(text)) return value;
-  const parseNumber = (digits: string) => (isSafeNumber(digits, { approx: true }) ? Number(digits) : digits);
-  return parseLossless(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+  const isTooLong = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  return tryParseJson(text.replace(STRING_OR_NUMBER, (token) => (isTooLong(token) ? `"${token}"` : token)));
 }
 
 export function readJsonLines(file: string): Row[] {
