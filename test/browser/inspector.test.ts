@@ -89,6 +89,13 @@ test('the tree folds plumbing, nests a sub-agent, joins parallel calls and draws
   await expect.poll(levels).toBe('123333344433');
 });
 
+test('slow plumbing stays in sight, unless it only waited for a call', async () => {
+  const span = (kind, start_ms, end_ms) => ({ kind, name: kind, start_ms, end_ms });
+  const steps = numbered([span('other', 0, 1000), span('llm', 1000, 2000), span('other', 1001, 1999)]);
+  const { numbers } = await open({ trace: { steps, coverage: 'complete' } });
+  await textsOf(numbers).toEqual(['1', '2']);
+});
+
 test('flags retry storms, failed tools and ungrounded numbers that no check asked about', async () => {
   const { page, selected } = await open(FAILING);
   const flags = page.getByRole('region', { name: 'Worth a look' });

@@ -37,9 +37,14 @@ function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
   const quote = pointed?.step === undefined ? pointed?.quote : undefined;
   const holder = quote ? messages.findIndex(({ content }) => asText(content.value).includes(quote)) : -1;
 
-  // Each turn's calls follow the user message that began it. Those with no turn go with the last.
+  // Each turn's calls follow the user message that began it, and any system messages after that.
+  // Calls with no turn go with the last.
   const callsAfter = useMemo(() => {
-    const starts = [...messages.keys()].filter((index) => messages[index]?.role === 'user');
+    const starts = messages.flatMap(({ role }, index) => {
+      if (role !== 'user') return [];
+      while (messages[index + 1]?.role === 'system') index++;
+      return index;
+    });
     const calls = rows.filter(({ kind }) => kind === 'tool' || kind === 'retrieval');
     return groupBy(calls, ({ turn = 0 }) => starts[turn - 1] ?? starts.at(-1) ?? messages.length - 1);
   }, [messages, rows]);

@@ -27,6 +27,7 @@ export function Details() {
     <div class="padded">
       <Pairs
         pairs={{
+          Case: result.case !== source?.id && result.case,
           Goal: digest.case?.goal,
           Traits: badges(result.traits, suite?.traits),
           Distractors: badges(result.distractors, suite?.distractors),

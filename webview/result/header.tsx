@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
-import { formatCost, formatDuration, oneLine, plural, truncate } from '../../core/util/format';
+import { formatCost, formatDuration, oneLine, plural } from '../../core/util/format';
 import { refOf, resultRoute, type TraceRef } from '../protocol/routes';
 import { intend } from '../shell/connection';
 import { go } from '../shell/navigation';
@@ -23,6 +23,8 @@ interface Choice {
 }
 
 const MAX_SEGMENTS = 5;
+/** A longer id is a generated one, and is left to the Details tab. */
+const READABLE_ID = 24;
 
 /** Moving between a run's results is staying on one page, so Back still leads to where the user came from. */
 const moveTo = (ref: TraceRef | undefined) => ref && go(resultRoute(ref.run, ref), { replace: true });
@@ -67,7 +69,7 @@ function Facts({ heading }: { heading: Heading }) {
       <Link title="Open the run's overview" to={{ page: 'overview', run: run.id }}>
         {suite?.name ?? result.suite}, {formatMoment(run.created_at)}
       </Link>
-      {titleOf(heading) !== result.case && <span title={result.case}>id {truncate(result.case, 16)}</span>}
+      {titleOf(heading) !== result.case && result.case.length <= READABLE_ID && <span>id {result.case}</span>}
       {latency_ms !== undefined && <span>{formatDuration(latency_ms)}</span>}
       {tokens !== undefined && <span>{plural(tokens, 'token')}</span>}
       {cost_usd !== undefined && <span>{formatCost(cost_usd)}</span>}

@@ -2,6 +2,7 @@ import { failureOf, hasFailed, totalTokens } from '../../../core/trace/queries';
 import type { Step } from '../../../core/trace/trace';
 import { oneLine, plural } from '../../../core/util/format';
 import { asText, isObject, type Json } from '../../../core/util/json';
+import { unpacked } from '../../content/unpacked';
 
 /** A step without its input and output. */
 export interface StepRow extends Pick<
@@ -29,7 +30,7 @@ function argumentsPreview(input: Json | undefined): string {
 function wordsOf(value: Json | undefined): string {
   if (typeof value === 'string') return value;
   if (Array.isArray(value)) return wordsOf(value.at(-1));
-  return isObject(value) ? wordsOf(value.content ?? value.text) : '';
+  return isObject(value) ? wordsOf(value.content ?? value.text ?? value.parts) : '';
 }
 
 /** The tools that a model asked for, which are recorded by name or as whole calls. */
@@ -43,7 +44,8 @@ function previewOf(step: Step): string {
   const { kind, input, output } = step;
   if (kind === 'tool') return argumentsPreview(input);
   if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
-  if (kind !== 'retrieval') return proseLine(wordsOf(output)) || oneLine(callsIn(output), PREVIEW_LENGTH);
+  if (kind !== 'retrieval')
+    return proseLine(wordsOf(unpacked(output ?? ''))) || oneLine(callsIn(output), PREVIEW_LENGTH);
   const found = Array.isArray(output) ? `→ ${plural(output.length, 'document')}` : '';
   return `${argumentsPreview(input)} ${found}`.trim();
 }

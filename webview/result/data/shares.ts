@@ -26,12 +26,14 @@ function ownTime(step: StepRow, children: readonly StepRow[]): number | undefine
   return Math.max(0, end - start - covered);
 }
 
-/** The steps whose own time is at least a quarter of all that was spent. */
+/** The steps that took a quarter of all the time by themselves, while no model, tool or retrieval was at work. */
 export function slowSteps(steps: readonly StepRow[]): Set<number> {
   const children = groupBy(steps, ({ parent }) => parent);
-  const times = steps.map((step) => ({ id: step.id, ms: ownTime(step, children.get(step.id) ?? []) ?? 0 }));
-  const total = sum(times.map(({ ms }) => ms));
-  return new Set(times.filter(({ ms }) => ms > 0 && ms >= total / 4).map(({ id }) => id));
+  const times = steps.map((step) => ({ step, ms: ownTime(step, children.get(step.id) ?? []) ?? 0 }));
+  const quarter = sum(times.map(({ ms }) => ms)) / 4;
+  const work = steps.filter(({ kind }) => kind !== 'other' && kind !== 'agent');
+  const slow = times.filter(({ step, ms }) => ms > 0 && ms >= quarter && (ownTime(step, work) ?? 0) >= quarter);
+  return new Set(slow.map(({ step }) => step.id));
 }
 
 /** Slowest first. Plumbing is one share, whatever its names. */
