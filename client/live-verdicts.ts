@@ -8,6 +8,8 @@ import type { Badges } from './testing/badges';
 import { withoutControls } from './text';
 
 const SETTLE_MS = 30;
+/** By then the server has seen the run that a badge is from. */
+const CATCH_UP_MS = 2000;
 
 /** Each has its own mark, so that none is told from another by colour alone. */
 const LOOKS: Record<LineVerdict['status'], { mark: string; color: string }> = {
@@ -47,11 +49,7 @@ export function registerLiveVerdicts(client: LanguageClient, badges: Badges): vs
       if (!enabled) editor.setDecorations(decoration, []);
       // Verdicts for older text would land on the wrong lines, and newer ones are on their way.
       else if (verdicts?.version === document.version) {
-        const isCovered = ({ line }: LineVerdict) => badges.has(document.uri, line);
-        // A badge from before an edit must not hide that its check passes now, or is stale.
-        const overtaken = verdicts.lines.filter(({ status }) => status === 'pass' || status === 'stale');
-        if (overtaken.some(isCovered)) badges.withdraw(document.uri);
-        const lines = verdicts.lines.filter((verdict) => verdict.line < document.lineCount && !isCovered(verdict));
+        const lines = verdicts.lines.filter(({ line }) => line < document.lineCount && !badges.has(document.uri, line));
         editor.setDecorations(
           decoration,
           lines.map((verdict) => decorationOf(document, verdict)),
@@ -60,7 +58,22 @@ export function registerLiveVerdicts(client: LanguageClient, badges: Badges): vs
     }
   }
 
-  const covered = new Batch(SETTLE_MS, draw);
+  /** The badge of a stored result must not hide that its check has been edited since, and now passes or is stale. */
+  function withdrawOvertaken(): void {
+    for (const { document } of suiteEditors()) {
+      const lines = latest.get(uriOf(document))?.lines.filter(({ line }) => badges.has(document.uri, line));
+      if (lines?.some(({ status }) => status === 'pass' || status === 'stale')) badges.withdraw(document.uri);
+    }
+    draw();
+  }
+
+  function drawAndRecheck(): void {
+    draw();
+    agreed.refresh();
+  }
+
+  const agreed = setTimeout(withdrawOvertaken, CATCH_UP_MS);
+  const covered = new Batch(SETTLE_MS, drawAndRecheck);
   const scrolled = new Batch<vscode.TextDocument>(SETTLE_MS, async (documents) => {
     for (const document of documents) {
       const ranges = suiteEditors()
@@ -81,10 +94,11 @@ export function registerLiveVerdicts(client: LanguageClient, badges: Badges): vs
     decoration,
     scrolled,
     covered,
+    { dispose: () => clearTimeout(agreed) },
     badges.onDidChange(() => covered.add()),
     client.onNotification(verdictsNotification, ({ uri, version, lines }) => {
       latest.set(uri, { version, lines });
-      draw();
+      drawAndRecheck();
     }),
     client.onDidChangeState(showAll),
     vscode.window.onDidChangeVisibleTextEditors(showAll),

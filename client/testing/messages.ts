@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { PastResult } from '../../core/store/history';
 import { labelOf } from '../../core/trace/result-key';
-import type { Location, Status, Verdict } from '../../core/trace/verdict';
+import type { Location, Verdict } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
 import { truncate } from '../../core/util/format';
 import { tryParseJson } from '../../core/util/json';
@@ -27,14 +27,12 @@ type Complaint = Pick<Verdict, 'at' | 'expected' | 'actual'> & { text: string };
 /** With a diff, the editor shows "actual != expected" in place of the reason, which would mislead for `contains`. */
 const LIKE_FOR_LIKE = new Set(['equals', 'called', 'sequence', 'allowed_tools']);
 
-const PREFIXES: Record<Status, string> = { pass: '', fail: '', error: 'Error in ', ungraded: 'Ungraded ' };
-
 function complaintsOf({ evaluator, status, reason, findings = [], at, expected, actual }: Verdict): Complaint[] {
   const unmet = status === 'fail' ? findings.filter(({ met, pattern }) => !met && pattern !== 'bonus') : [];
   if (unmet.length === 0) {
     return [
       {
-        text: `${PREFIXES[status]}${evaluator}: ${reason}`,
+        text: `${status === 'error' ? 'Error in ' : ''}${evaluator}: ${reason}`,
         at,
         ...(LIKE_FOR_LIKE.has(evaluator) && { expected, actual }),
       },
@@ -46,14 +44,12 @@ function complaintsOf({ evaluator, status, reason, findings = [], at, expected, 
   }));
 }
 
-/** Why a result did not pass. In a failure, what was merely ungraded is left to the panel. */
+/** What was merely ungraded gets no message, which the editor would draw in the red of a failure. */
 function complaintsAbout({ store }: Project, { run, result }: PastResult): Complaint[] {
   try {
-    const complaints = (result.shown ? store.body(run, result.shown).verdicts : [])
-      .filter(({ gate }) => gate !== false)
-      .filter(({ status }) => status === result.status || (status === 'error' && result.status === 'fail'))
+    return (result.shown ? store.body(run, result.shown).verdicts : [])
+      .filter(({ gate, status }) => gate !== false && (status === 'fail' || status === 'error'))
       .flatMap(complaintsOf);
-    return complaints.length > 0 ? complaints : [{ text: 'Ungraded: no check or assertion decided this case.' }];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [{ text: error.message }];

@@ -69,7 +69,7 @@ test('Set up judge tries the endpoint, and its key goes nowhere else', async () 
   await expect.poll(verdict, PATIENCE).toMatch(/↻/);
   expect(server.requests).toHaveLength(asked);
   await editor.clickLens('Re-grade');
-  await expect.poll(verdict, PATIENCE).toMatch(/✗.*It is missed/);
+  await page.locator('.test-error-content-widget', { hasText: 'It is missed' }).waitFor();
   await editor.screenshot('judge-5-missed');
 
   shop.write('casetrace.yaml', `${SHOP_TARGET}judge: ${other.settings()}\n`);
