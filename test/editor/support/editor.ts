@@ -45,7 +45,7 @@ export async function runHostTests(name, folder, { settings, env, contributes } 
   const tests = join(driver, 'tests.js');
   const report = join(driver, 'report.json');
   mkdirSync(driver);
-  const manifest = { name: 'driver', publisher: 'casetrace', version: '0.0.0', engines: { vscode: '*' } };
+  const manifest = { name: 'driver', publisher: 'casetrace', version: '0.0.0', engines: { vscode: '^1.101.0' } };
   writeFileSync(join(driver, 'package.json'), JSON.stringify({ ...manifest, contributes, main: 'tests.js' }));
   await build({
     entryPoints: [join(import.meta.dirname, '../host', `${name}.ts`)],
