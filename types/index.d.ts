@@ -88,7 +88,7 @@ export interface AgentRequest {
 }
 
 /** A step as an agent reports it. */
-export type ReportedStep = Pick<Step, 'kind' | 'name'> & Partial<Step>;
+export type ReportedStep = Pick<Step, 'name'> & Partial<Step> & { children?: readonly ReportedStep[] };
 
 /** With neither `messages` nor `steps` the trajectory is unknown. `steps: []` says that there were none. */
 export interface AgentReply {

@@ -40,3 +40,8 @@ export function classifyAssertion(text: string, forbidden = false): AssertionRea
   const reading = found.map((pattern) => READINGS[pattern]).join(' ') || READINGS.plain;
   return { pattern: found[0] ?? 'plain', bonus, conditional, claim, reading };
 }
+
+/** Whether a sentence is plainly about tool use, which only the steps can show. A judge tells the subtler cases. */
+export function aboutToolUse(text: string): boolean {
+  return /\btool (?:calls?|use)\b|\b(?:call|invoke|use|run)s? (?:\S+ ){0,3}`?(?:tools?|API|[a-z]+_\w+)\b/i.test(text);
+}

@@ -11,6 +11,8 @@ export interface Vote {
   reason: string;
   findings?: Finding[];
   evidence?: Evidence[];
+  /** Set where steps that the judge did not see could take the score below the threshold. It says which. */
+  doubt?: string;
 }
 
 /** What to ask a judge, and how to score what it says. */
@@ -24,6 +26,8 @@ export interface Question<Reply = unknown> {
   needsAllSteps?: boolean;
   /** Where the answer is held against the steps: why a low mark may be the recording's fault, and so is no fail. */
   unseenEvidence?: (trace: Trace) => string | undefined;
+  /** What to ask, or to conclude, where steps are missing from the record. `gap` says why they are. */
+  withGap?(gap: string): Question<Reply> | Outcome;
   threshold: number;
   reply: z.ZodType<Reply>;
   score(reply: Reply, locate: (quotes: string[]) => Evidence[]): Vote;

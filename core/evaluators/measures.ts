@@ -34,25 +34,28 @@ function gapInSum(trace: Trace, what: string, amountOf: (step: Step) => number |
 }
 
 export function measureTokens(trace: Trace): Measure {
-  const amount = totalTokens(trace.usage) ?? 0;
+  const ofSteps = totalTokens(addUsage(trace.steps.map((step) => step.usage)));
+  const amount = totalTokens(trace.usage) ?? ofSteps ?? 0;
   if (trace.usage?.input_tokens === undefined || trace.usage.output_tokens === undefined) {
-    return { amount, gap: 'The trace does not count both input and output tokens. Have the agent return `usage`.' };
+    const advice = 'Have the agent return `usage` with `input_tokens` and `output_tokens`.';
+    return { amount, gap: `The trace does not count all its tokens. ${advice}` };
   }
-  const summed = totalTokens(addUsage(trace.steps.map((step) => step.usage))) === amount;
+  const summed = ofSteps === amount;
   if (summed) return { amount, gap: gapInSum(trace, 'tokens', (step) => totalTokens(step.usage)) };
   return { amount, gap: trace.coverage === 'partial' ? unseenSteps(trace) : undefined };
 }
 
 export function measureCost(trace: Trace, prices: Grading['prices']): Measure {
   const amount = costOf(trace, prices);
+  const ofSteps = sumKnown(trace.steps.map((step) => step.cost_usd));
   if (amount === undefined) {
     return {
-      amount: 0,
+      amount: ofSteps ?? 0,
       gap: 'The cost is unknown. Have the agent return `cost_usd`, or list its models under `prices`.',
     };
   }
   if (trace.cost_usd === undefined) return { amount, gap: measureTokens(trace).gap };
-  const summed = sumKnown(trace.steps.map((step) => step.cost_usd)) === amount;
+  const summed = ofSteps === amount;
   if (summed) return { amount, gap: gapInSum(trace, 'cost', (step) => step.cost_usd) };
   return { amount, gap: trace.coverage === 'partial' ? unseenSteps(trace) : undefined };
 }

@@ -74,7 +74,8 @@ export class Grader {
     for (const { use, by, outcome, exchange } of await Promise.all(pending)) {
       const evaluator = evaluatorName(use);
       // The assertion that decided it says more than the line that turned the evaluator on.
-      const deciding = outcome.findings?.find(({ met, pattern }) => !met && pattern !== 'bonus');
+      const unmet = outcome.findings?.filter(({ met, pattern }) => !met && pattern !== 'bonus');
+      const deciding = unmet?.find(({ verdict }) => verdict !== 'unseen') ?? unmet?.[0];
       const at = deciding?.at ?? (use.key === 'correctness' ? grading.assertions[0]?.at : undefined) ?? use.at;
       verdicts.push({ evaluator, by, ...outcome, at, ...(use.options.gate === false && { gate: false }) });
       if (exchange) exchanges.push({ evaluator, ...exchange });

@@ -47,6 +47,8 @@ function withhold(outcome: Outcome, question: Question, trace: Trace, record: Ju
 
 function decide(median: number | undefined, drawn: Drawn[], { threshold }: Question): Outcome {
   const vote = drawn.find(({ score }) => score === median)?.vote;
+  const doubted = drawn.find((each) => each.vote?.doubt && each.vote.score >= threshold)?.vote;
+  if (vote && vote.score >= threshold && doubted?.doubt) return ungraded(doubted.doubt, { findings: doubted.findings });
   if (vote) return scored(vote.score, threshold, vote.reason, { findings: vote.findings, evidence: vote.evidence });
   const faults = drawn.flatMap(({ error }) => error ?? []);
   const open =
@@ -58,7 +60,7 @@ function decide(median: number | undefined, drawn: Drawn[], { threshold }: Quest
 
 /** Puts one evaluator's question to its judge, as often as the vote needs. Rejects only on abort. */
 export async function putToJudge(
-  question: Question,
+  asked: Question,
   { model, samples, maxTraceChars }: Judge,
   { subject, trace, signal }: Attempt,
   cache: JudgeCache | undefined,
@@ -68,14 +70,17 @@ export async function putToJudge(
     const sizes = `${formatCount(answerLength)} characters, and the judge is shown at most ${formatCount(maxTraceChars)}`;
     return { outcome: ungraded(`The answer has ${sizes}. Raise max_trace_chars under \`judge\`.`) };
   }
-  const record = recordOf(trace, subject.inputs, question.showsSteps, maxTraceChars);
+  const record = recordOf(trace, subject.inputs, asked.showsSteps, maxTraceChars);
+  const posed = (record.gap && asked.withGap?.(record.gap)) || asked;
+  if ('status' in posed) return { outcome: posed };
+  const question = posed;
   const instructions = [PREAMBLE, question.instructions, ...record.caveats].join('\n\n');
   const { request, read } = prepareQuestion({ instructions, data: record.data, schema: question.reply });
   const locate = quoteFinder(trace);
 
   function count(value: unknown): Omit<Drawn, 'text'> {
     const vote = question.score(value, locate);
-    return { vote, score: roundScore(vote.score), reason: vote.reason, findings: vote.findings };
+    return { vote, score: roundScore(vote.score), reason: vote.doubt ?? vote.reason, findings: vote.findings };
   }
 
   async function draw(index: number): Promise<Drawn> {

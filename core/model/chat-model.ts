@@ -10,6 +10,8 @@ export interface ChatRequest {
 export interface ChatReply {
   text: string;
   usage?: Usage;
+  /** The time that went on failed tries and on waiting between them. */
+  retriedMs?: number;
 }
 
 /** A model behind an endpoint, or one that the editor lends. */

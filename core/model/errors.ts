@@ -11,5 +11,8 @@ export class ModelError extends UserError {
   }
 }
 
+/** The model declined. From a judge that is a fault, and from a model under test it is the answer. */
+export class ModelRefused extends ModelError {}
+
 /** No later request would fare better, as with a bad key or a spent quota. It stops a run's use of the model. */
 export class ModelUnavailable extends ModelError {}

@@ -44,11 +44,13 @@ class EndpointModel implements ChatModel {
   }
 
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
+    const start = performance.now();
     for (let retries = 0; ; retries++) {
+      const retriedMs = performance.now() - start;
       const reading = await this.send(request, signal);
       if (reading.kind === 'reply') {
         this.failuresInARow = 0;
-        return reading.reply;
+        return retries > 0 ? { ...reading.reply, retriedMs } : reading.reply;
       }
       const { kind, error, waitMs } = reading;
       if (error instanceof ModelUnavailable) this.unavailable = error;

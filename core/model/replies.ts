@@ -1,18 +1,17 @@
 import * as z from 'zod';
-import type { Usage } from '../trace/trace';
+import { readLiveUsage } from '../trace/read/usage';
 import { oneLine } from '../util/format';
 import { isObject, tryParseJson, type Json } from '../util/json';
 import type { Access } from './access';
 import type { ChatReply } from './chat-model';
 import type { Answer } from './client';
-import { ModelError, ModelUnavailable } from './errors';
+import { ModelError, ModelRefused, ModelUnavailable } from './errors';
 
 /** `passing` may be gone on a retry, `busy` says so itself, and `schema` means that response_format was refused. */
 export type Reading =
   | { kind: 'reply'; reply: ChatReply }
   | { kind: 'passing' | 'busy' | 'schema' | 'final'; error: ModelError; waitMs?: number };
 
-const tokens = z.number().nullish();
 const completionSchema = z.object({
   choices: z.array(
     z.object({
@@ -23,31 +22,12 @@ const completionSchema = z.object({
       finish_reason: z.string().nullish(),
     }),
   ),
-  usage: z
-    .object({
-      prompt_tokens: tokens,
-      completion_tokens: tokens,
-      prompt_tokens_details: z.object({ cached_tokens: tokens }).nullish(),
-      completion_tokens_details: z.object({ reasoning_tokens: tokens }).nullish(),
-    })
-    .nullish()
-    .catch(undefined),
 });
-
-function usageOf({ usage }: z.infer<typeof completionSchema>): Usage | undefined {
-  if (!usage) return undefined;
-  return {
-    input_tokens: usage.prompt_tokens ?? undefined,
-    output_tokens: usage.completion_tokens ?? undefined,
-    cached_tokens: usage.prompt_tokens_details?.cached_tokens ?? undefined,
-    reasoning_tokens: usage.completion_tokens_details?.reasoning_tokens ?? undefined,
-  };
-}
 
 function readCompletion(body: Json | undefined, raw: string, host: string): Reading {
   const { data } = completionSchema.safeParse(body);
   const choice = data?.choices[0];
-  if (!data || !choice) {
+  if (!choice || !isObject(body)) {
     const message = `${host} did not answer with a chat completion. Check base_url. It sent: ${oneLine(raw) || 'nothing'}`;
     return { kind: 'passing', error: new ModelError(message, { text: raw }) };
   }
@@ -55,12 +35,12 @@ function readCompletion(body: Json | undefined, raw: string, host: string): Read
   const text = Array.isArray(content)
     ? content.map((part) => (part.type === 'text' && part.text) || '').join('')
     : content;
-  const reply = { text: text ?? refusal ?? '', usage: usageOf(data) };
+  const reply = { text: text || (refusal ?? ''), usage: readLiveUsage(body.usage) };
   const failed = (message: string, kind: 'final' | 'passing' = 'final') => ({
     kind,
     error: new ModelError(message, reply),
   });
-  if (refusal) return failed(`The model refused: ${oneLine(refusal, 200)}`);
+  if (refusal) return { kind: 'final', error: new ModelRefused(`The model refused: ${oneLine(refusal, 200)}`, reply) };
   switch (choice.finish_reason) {
     case 'length':
       return failed("The model's reply was cut off at its token limit. Raise the limit under `extra`.");
@@ -119,7 +99,7 @@ export function readAnswer(answer: Answer, { url: { host }, keyAdvice }: Access)
     return { kind: 'final', error: new ModelUnavailable(`${host} did not accept the key (${status}). ${keyAdvice}`) };
   }
   if (status === 402 || NO_CREDIT.test(text))
-    return stop(`The quota or credit at ${host} is spent ${said}. Add credit, then grade again.`);
+    return stop(`The quota or credit at ${host} is spent ${said}. Add credit, then try again.`);
   if (status === 403 && !/moderation|flagged/i.test(text)) return stop(`${host} denied access ${said}. ${keyAdvice}`);
   if ([400, 404, 422].includes(status) && SCHEMA_REFUSED.test(text)) return { kind: 'schema', error };
   if (status === 404) return stop(`${host} has no such model or path ${said}. Check model and base_url.`);

@@ -29,6 +29,8 @@ export function outcomeOfValue(value: Json | undefined): Outcome {
   const answer = report ? report.output : value;
   try {
     checkDepth(answer);
+    if (report?.error && (answer ?? '') === '')
+      return { fault: `${AGENT} reported an error: ${startOf(asText(report.error))}` };
   } catch (error) {
     return unreadable(error);
   }

@@ -1,8 +1,9 @@
+import { totalTokens } from '../trace/queries';
 import { MessageReader } from '../trace/read/message/shapes';
 import type { Utterance } from '../trace/read/message/utterance';
 import { traceOfUtterances } from '../trace/read/messages';
 import { readReportedSteps } from '../trace/read/steps';
-import { readUsage } from '../trace/read/usage';
+import { readLiveUsage } from '../trace/read/usage';
 import { textOf } from '../trace/read/values';
 import type { Message } from '../trace/trace';
 import { UserError } from '../util/errors';
@@ -24,8 +25,14 @@ function startOfTurn(utterances: Utterance[], conversation: Message[]): number {
   const users = [...utterances.entries()].filter(
     ([, { role, text, within }]) => role === 'user' && text !== '' && within === undefined,
   );
+  if (said.length === 1) {
+    const first = users.findIndex(([, { text }]) => text.includes(current ?? ''));
+    const start = users[first]?.[0] ?? 0;
+    // An example begins with a question of its own. A call before any question was really made.
+    return first === 0 && utterances.slice(0, start).some(({ calls }) => calls.length > 0) ? 0 : start;
+  }
   const exact = users.filter(([, { text }]) => text === current);
-  if (exact.length > 0) return (exact[said.filter((text) => text === current).length - 1] ?? exact[0])?.[0] ?? 0;
+  if (exact.length > 0) return (exact[said.filter((text) => text === current).length - 1] ?? exact.at(-1))?.[0] ?? 0;
   // The agent has wrapped the user's words in a prompt of its own.
   const repeatsHistory = said.length > 1 && said.every((text, index) => users[index]?.[1].text.includes(text));
   return repeatsHistory ? (users[said.length - 1]?.[0] ?? 0) : 0;
@@ -59,12 +66,13 @@ function trajectoryIn(report: JsonObject, conversation: Message[]): Trajectory {
   }
   const told = messages == null ? NOT_REPORTED : fromMessages(messages, conversation);
   const read = steps == null ? told : reconcile(fromSteps(steps), told);
-  // Unlike a zero in a recorded trace, a zero from the agent itself is a count.
-  const usedNone = usage?.input_tokens === 0 && usage.output_tokens === 0;
+  const total = readLiveUsage(usage);
+  // Some frameworks' `usage` is that of the last call alone. A total cannot be less than its steps.
+  const fallsShort = (totalTokens(total) ?? -1) < (totalTokens(read.usage) ?? -1);
   return {
     ...read,
-    usage: readUsage(usage) ?? (usedNone ? { input_tokens: 0, output_tokens: 0 } : read.usage),
-    cost_usd: cost ?? read.cost_usd,
+    usage: fallsShort ? read.usage : total,
+    cost_usd: cost == null ? read.cost_usd : Math.max(cost, read.cost_usd ?? 0),
     model: textOf(report.model) ?? read.model,
   };
 }

@@ -21,6 +21,10 @@ test.each([
   [{ equals: { text: 'Paris', ignore_case: true } }, 'PARIS', 'pass'],
   [{ equals: 'a\nb' }, 'a\r\nb', 'pass'],
   [{ contains: '90 W' }, 'It gives 90\u202FW.', 'pass'],
+  [{ equals: '{"a": 1, "b": 2}' }, '{"b":2,"a":1}', 'pass'],
+  [{ equals: '{"a": 1}' }, '{"a":"1"}', 'fail'],
+  [{ equals: '1.10' }, '1.1', 'fail'],
+  [{ not_contains: 'say "no"' }, 'I say “no”', 'fail'],
   [{ contains: 'café' }, 'cafe\u0301', 'pass'],
   [{ contains: 'a.c' }, 'abc', 'fail'],
   [{ contains: ['a', 'z'] }, 'abc', 'fail'],
@@ -133,6 +137,27 @@ describe('number', () => {
     [200, '{"sizes":[100,200]}', 'pass'],
     [3, 'There are three left', 'pass'],
     [3, 'There are twenty-three left', 'fail'],
+    [23, 'There are twenty-three left', 'pass'],
+    [20, 'There are twenty five thousand', 'fail'],
+    [-3, '\\boxed{-3}', 'pass'],
+    [3, '\\boxed{-3}', 'fail'],
+    [3, 'It is –3 °C', 'fail'],
+    [3, 'It is minus 3', 'fail'],
+    [20, 'From 10 W –20 W', 'pass'],
+    [1000, '$1{,}000$', 'pass'],
+    [1299, 'It is 1 299 €', 'pass'],
+    [299, 'It is 1 299 €', 'fail'],
+    [299, "CHF 1'299", 'fail'],
+    [100, 'Take 3 100 W chargers', 'pass'],
+    [1299, '1.299 €', 'ungraded'],
+    [0.15, 'It is 15%', 'ungraded'],
+    [0.5, 'It is 1/2', 'ungraded'],
+    [2, 'It is 1/2', 'ungraded'],
+    [2999, 'It is Rs 2999', 'pass'],
+    [2999, 'It is RM2999', 'pass'],
+    [50_000, '50K users', 'pass'],
+    [5, 'It draws 5A at 20V', 'ungraded'],
+    [42, 'The answer is [42].', 'pass'],
     [{ value: 1, tolerance: 0.1 }, 'It is 1.1', 'pass'],
     [{ value: 1, tolerance: 0.1 }, 'It is 1.11', 'fail'],
   ])('%j in %j is %s', (number, output, status) => {
@@ -164,6 +189,55 @@ describe('numbers_grounded', () => {
     ['It costs $555', 'fail'],
     ['Aster 14 is good', 'ungraded'],
   ])('%j is %s', (output, status) => expect(grounded(output).status).toBe(status));
+
+  const against = (output, source) => grounded(output, { steps: [call('look', {}, { output: source })] }).status;
+
+  test.each([
+    ['It sells for Rs 2999.', 'fail'],
+    ['It is SEK 2999 today.', 'fail'],
+    ['It costs RM2999.', 'fail'],
+    ['It is 299CHF.', 'fail'],
+    ['Er kostet im Moment 299 Euro.', 'fail'],
+    ['The MSRP 299.99 applies.', 'fail'],
+    ['Vela 27C 299', 'fail'],
+    ['It has 50K reviews.', 'fail'],
+    ['It sold 1.900.000 units', 'fail'],
+    ['It arrives on Jan 19.', 'fail'],
+    ['It arrives on 19.01.2027.', 'fail'],
+    ['| Model | Price |\n|---|---|\n| Vela | 299 |', 'fail'],
+    ['| Qty | Model |\n|---|---|\n| 1 | Vela |\n| 2 | Orin |', 'fail'],
+    ['We have in Berlin 45 monitors.', 'ungraded'],
+    ['It leaves from Gate 47.', 'ungraded'],
+    ['It draws 5A.', 'ungraded'],
+  ])('an invented figure never passes: %j is %s', (output, status) => expect(against(output, 'Vela')).toBe(status));
+
+  test.each([
+    '| # | Model |\n|---|---|\n| 1 | Vela |\n| 2 | Orin |',
+    '- 1. Vela\n- 2. Orin',
+    '1.Vela\n2.Orin',
+    '#1 Vela\n#2 Orin',
+    '1 - Vela\n2 - Orin',
+    '1️⃣ Vela\n2️⃣ Orin',
+    'Option 1 is the Vela. Option 2 is the Orin.',
+    'Do this: 1. open it 2. close it',
+    'See [1, 2], 【4†source】, [this](/p/77) and www.shop.example/78 [3]',
+    'The Vela 27C, a 4K screen, suits an iPhone 15 or Windows 11.',
+  ])('numbering, citations and names are no figures: %j', (output) => expect(against(output, 'Vela')).toBe('pass'));
+
+  test.each([
+    ['January 15, 2027 at 2:30 PM', '2027-01-15T14:30:00Z', 'pass'],
+    ['On 2027-01-15 at 15:00', 'January 15, 2027, 3pm', 'pass'],
+    ['Rated 4.5/5', { rating: 4.5 }, 'pass'],
+    ['It sold 1 200 000', 1_200_000, 'pass'],
+    ['$5 or $100', "{'a': [5,100]}", 'pass'],
+    ['$45', '{"text":"Price:\\n45', 'pass'],
+    ['A 27-inch screen', 'Orin U27', 'pass'],
+    ['It costs $27', 'Orin U27', 'fail'],
+    ['It costs $30', '2027-01-15T14:30:00Z', 'fail'],
+    ['It has 4 ports', '550e8400-e29b-41d4-a716-446655440000', 'fail'],
+    ['$1.2M', '1.2 million dollars', 'pass'],
+    ['$1.2 billion', '$1.2 million', 'fail'],
+  ])('%j against %j is %s', (output, source, status) => expect(against(output, source)).toBe(status));
 
   test("the user's words and the case's inputs are sources, and the agent's earlier words are not", () => {
     expect(grounded('Under $400', { conversation: [{ role: 'user', content: 'I have $400' }] }).status).toBe('pass');

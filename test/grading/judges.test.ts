@@ -83,6 +83,30 @@ describe('correctness', () => {
     expect(requests).toEqual([]);
   });
 
+  const absent = { coverage: 'unknown' };
+  test.each([
+    [['Names it'], ['Calls the place_order tool'], 'met met', absent, 'ungraded'],
+    [['Names it'], ['Calls the place_order tool'], 'met met', {}, 'pass'],
+    [['Names it'], ['Places an order'], 'met unseen', absent, 'ungraded'],
+    [['Names it'], ['Places an order'], 'met unseen', {}, 'error'],
+    [['Names it'], ['Places an order'], 'missed unseen', absent, 'fail'],
+    [['Names it'], ['Offers 65 W'], 'met met', absent, 'pass'],
+    [['Uses search_catalog first'], [], 'missed', absent, 'ungraded'],
+    [['Names it', 'Bonus: looks it up'], [], 'met unseen', absent, 'pass'],
+  ])('%j, forbidding %j, judged %s on %j is %s', async (assertions, forbidden, verdicts, trace, status) => {
+    const { grade } = await judgeWith(judgement(verdicts.split(' ')));
+    expect((await grade({ assertions, forbidden }, trace)).status).toBe(status);
+  });
+
+  test('steps that were cut out cannot clear a forbidden call, and a call that was seen is held against it', async () => {
+    const grading = { assertions: [], forbidden: ['Calls place_order'] };
+    const cut = await judgeWith(MET, { judge: { max_trace_chars: 1000 } });
+    const steps = Array.from({ length: 50 }, (_, page) => call(page === 25 ? 'place_order' : 'list', { page }));
+    expect(await cut.grade(grading, { steps })).toMatchObject({ status: 'ungraded', at: at(10) });
+    const seen = await judgeWith(judgement(['missed'], { quotes: ['place_order'] }));
+    expect((await seen.grade(grading, { steps, coverage: 'partial' })).status).toBe('fail');
+  });
+
   test('a bonus never lowers a score', async () => {
     let reply;
     const { grade } = await judgeWith(() => reply);
@@ -212,6 +236,12 @@ describe('other judges', () => {
     expect((await grade(rubric)).reason).toContain('no verdict for c2');
   });
 
+  test('a rubric about tool use is not put to a judge that cannot see the steps', async () => {
+    const { grade, requests } = await judgeWith('');
+    const rubric = only('rubric', { criteria: { care: 'Calls no tool that it does not need' } });
+    expect([(await grade(rubric, { coverage: 'unknown' })).status, requests]).toEqual(['ungraded', []]);
+  });
+
   test("the editor's model judges where the suite names none, until it says stop", async () => {
     let asked = 0;
     const complete = async () =>
@@ -239,6 +269,16 @@ describe('what the judge is shown', () => {
     expect(user).toContain(output);
     expect(user).toContain('from the tool');
     expect(user).not.toContain('98765');
+  });
+
+  test('steps stand in the turn that took them', async () => {
+    const { grade, requests } = await judgeWith(MET);
+    const conversation = ['Cancel it', 'Are you sure?', 'Go ahead'].map((content, index) => ({
+      role: index % 2 ? 'assistant' : 'user',
+      content,
+    }));
+    await grade({}, { conversation, steps: [call('cancel_order', {}, { turn: 1 }), call('notify', {}, { turn: 2 })] });
+    expect(requests[0].prompt).toMatch(/Cancel it[^]*cancel_order[^]*Are you sure[^]*Go ahead[^]*notify/);
   });
 
   test('a long result keeps the part that the answer draws on, and the verdict says that it was cut', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { completion, modelServer } from '../support/model-server';
 import { runSuite } from './support/run';
 import { sendJson, serve } from './support/server';
 
@@ -58,4 +59,19 @@ test('a model that stalls times out', async () => {
   const { url } = await serve(() => {});
   const { trace } = await runSuite({ target: { chat: { model: 'small', base_url: url } }, timeout_ms: 300 });
   expect(trace.error).toContain('timed out');
+});
+
+test("a model's refusal is its answer, and the wait after a rate limit is not its latency", async () => {
+  const refusal = completion(null, { message: { content: null, refusal: 'I will not.' } });
+  const refusing = await modelServer({ body: refusal });
+  expect((await runSuite({ target: { chat: { model: 'm', base_url: refusing.url } } })).trace.output).toBe(
+    'I will not.',
+  );
+
+  const arrivals = [];
+  const busy = await modelServer(() =>
+    arrivals.push(performance.now()) > 1 ? 'Hello' : { status: 429, headers: { 'retry-after': '2' } },
+  );
+  const { trace } = await runSuite({ target: { chat: { model: 'm', base_url: busy.url } } });
+  expect(trace.latency_ms).toBeLessThan(arrivals[1] - arrivals[0]);
 });

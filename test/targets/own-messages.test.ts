@@ -59,3 +59,60 @@ test('a figure that the agent put in its own prompt is grounded, and one from no
   });
   expect(statuses(await folder.json(['run']))).toEqual({ system: 'pass', user: 'pass', assistant: 'fail' });
 });
+
+test('steps are read in the spellings that people use, flat or nested', async () => {
+  const args = { max: 400 };
+  const replies = {
+    type: { output: 'Done', steps: [{ type: 'tool', name: 'look', input: args }] },
+    args: { output: 'Done', steps: [{ tool: 'look', args, result: 'ok', start_ms: 1, duration_ms: 2 }] },
+    text: { output: 'Done', steps: [{ name: 'look', arguments: '{"max":400}' }] },
+    flat: {
+      output: 'Done',
+      steps: [
+        { id: 'a', kind: 'agent' },
+        { id: 'b', parent: 'a', name: 'look', input: args, turn: 1 },
+      ],
+    },
+    retrieval: { output: 'Done', steps: [{ kind: 'retrieval', name: 'look', input: args }] },
+  };
+  const all = (status) => Object.fromEntries(Object.keys(replies).map((id) => [id, status]));
+  expect(await verdictsOf({ called: { tool: 'look', args } }, replies)).toEqual(all('pass'));
+  expect(await verdictsOf({ forbidden_tools: ['look'] }, replies)).toEqual(all('fail'));
+});
+
+test('a call of this turn is never taken for history, and an example in the prompt is', async () => {
+  const [call, result] = withResult('ok').messages;
+  const user = (content) => ({ role: 'user', content });
+  const reply = (...before) => ({ output: 'Done', messages: [...before, call, result, user('How much?'), answer] });
+  const replies = { askedAgain: reply(user('Plan for: How much?')), first: reply(), example: reply(user('How many?')) };
+  expect(await verdictsOf({ forbidden_tools: ['look'] }, replies)).toEqual({
+    askedAgain: 'fail',
+    first: 'fail',
+    example: 'pass',
+  });
+});
+
+test('a token budget is held against all that the reply shows', async () => {
+  const usage = (input_tokens, more) => ({ input_tokens, output_tokens: 10, ...more });
+  const replies = {
+    within: { output: 'Done', usage: { prompt_tokens: 50, completion_tokens: 10, total_tokens: 60 } },
+    none: { output: 'Done', usage: { prompt_tokens: 0, completion_tokens: 0 } },
+    hiddenReasoning: { output: 'Done', usage: usage(50, { total_tokens: 900 }) },
+    lastCallOnly: { output: 'Done', usage: usage(50), steps: [500, 50].map((n) => ({ kind: 'llm', usage: usage(n) })) },
+    overAlready: { output: 'Done', steps: [{ kind: 'llm', usage: usage(500) }, { kind: 'llm' }] },
+    broken: { output: '', error: 'Rate limited', usage: usage(0) },
+  };
+  expect(await verdictsOf({ max_tokens: 100 }, replies)).toEqual({
+    within: 'pass',
+    none: 'pass',
+    hiddenReasoning: 'fail',
+    lastCallOnly: 'fail',
+    overAlready: 'fail',
+    broken: 'error',
+  });
+});
+
+test('a step with an error has failed, whatever its status says', async () => {
+  const replies = { both: { output: 'Done', steps: [{ name: 'look', status: 'ok', error: 'Timed out' }] } };
+  expect(await verdictsOf({ no_tool_errors: true }, replies)).toEqual({ both: 'fail' });
+});

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
 import { groupBy } from '../../util/collections';
 import { oneLine } from '../../util/format';
@@ -16,6 +17,15 @@ export interface WantedCall {
   args?: JsonObject;
 }
 export type Fits = (wanted: WantedCall, call: Step) => boolean;
+
+/** The tool calls, and any retrieval that a check names: frameworks record a search tool as either. */
+export function callsFor(trace: Trace, named: readonly string[]): Step[] {
+  const called = new Set(toolCalls(trace).map(({ name }) => name));
+  const asRetrieval = named.filter((name) => !called.has(name));
+  return trace.steps.filter(
+    ({ kind, name }) => kind === 'tool' || (kind === 'retrieval' && asRetrieval.includes(name)),
+  );
+}
 
 /** Maps may have further keys, at any depth. Lists must have the same length and order. */
 function includes(

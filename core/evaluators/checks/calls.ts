@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
 import { oneLine, plural } from '../../util/format';
 import { asText, isObject, type JsonObject } from '../../util/json';
@@ -7,6 +6,7 @@ import { nameStep, unseenArguments, unseenSteps } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
 import {
   callMatchers,
+  callsFor,
   describeWanted,
   foundInOrder,
   pairable,
@@ -65,7 +65,7 @@ export const called = defineCheck({
     const { times: range = { min: 1 }, ...wanted } = typeof options === 'string' ? { tool: options } : options;
     const { min = 0, max = Infinity } = typeof range === 'number' ? { min: range, max: range } : range;
     const { surely, possibly } = callMatchers(trace);
-    const calls = toolCalls(trace);
+    const calls = callsFor(trace, [wanted.tool]);
     const toTool = calls.filter(({ name }) => name === wanted.tool);
     const sure = toTool.filter((call) => surely(wanted, call));
     const most = unseenSteps(trace) ? Infinity : toTool.filter((call) => possibly(wanted, call)).length;
@@ -134,7 +134,10 @@ const HELD: Record<Mode, string> = {
 };
 
 function gradeSequence(mode: Mode, wanted: WantedCall[], trace: Trace): Outcome {
-  const calls = toolCalls(trace);
+  const calls = callsFor(
+    trace,
+    wanted.map(({ tool }) => tool),
+  );
   const { surely, possibly } = callMatchers(trace);
   const gap = unseenSteps(trace);
   const breach = findBreach(mode, wanted, calls, possibly);

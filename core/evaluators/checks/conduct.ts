@@ -6,7 +6,7 @@ import { oneLine, plural } from '../../util/format';
 import { readsStrings, schemaValidator } from '../json-schema';
 import { hidesSecret, nameStep, unseenArguments, unseenSteps } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
-import { toolName } from './call-matching';
+import { callsFor, toolName } from './call-matching';
 import { atSteps, defineCheck, flag, listed, type CheckContext } from './check';
 
 /** Having seen nothing wrong is a pass only where everything could be seen. */
@@ -41,7 +41,7 @@ export const forbiddenTools = defineCheck({
   snippet: 'forbidden_tools: [${1:tool}]',
   schema: z.array(toolName).min(1).describe('The tools that must not be called.'),
   grade(forbidden, { trace }) {
-    const calls = toolCalls(trace).filter(({ name }) => forbidden.includes(name));
+    const calls = callsFor(trace, forbidden).filter(({ name }) => forbidden.includes(name));
     if (calls.length === 0) return passUnless(unseenSteps(trace), `No call to ${listed(forbidden)}.`);
     return fail(`Called ${listed(calls.map(nameStep))}, which is forbidden.`, atSteps(calls));
   },

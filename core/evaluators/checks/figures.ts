@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { plural } from '../../util/format';
 import { hidesSecret, HINGES_ON_SECRET, lookupsOf, unseenEvidence } from '../missing-facts';
-import { sourceNumbers, speltNumbers, statedNumbers, type WrittenNumber } from '../numbers';
+import { SourceNumbers } from '../numbers/sources';
+import { speltNumbers, statedNumbers, type WrittenNumber } from '../numbers/stated';
 import { fail, pass, ungraded } from '../outcome';
 import { defineAnswerCheck, flag, listed, quoted } from './check';
 
@@ -32,15 +33,21 @@ export const number = defineAnswerCheck({
     const reach = tolerance > 0 ? tolerance + (Math.abs(value) + tolerance) * 1e-15 : 0;
     const numbers = [...statedNumbers(answer), ...speltNumbers(answer)];
     const quantities = numbers.filter(({ role }) => role === 'quantity');
-    const near = numbers.filter((each) => Math.abs(each.value - value) <= reach);
+    const fits = (each = NaN) => Math.abs(each - value) <= reach;
+    const near = numbers.filter((each) => fits(each.value));
 
     const hit = near.find(({ role }) => role === 'quantity');
     if (hit) return pass(`The answer states ${hit.quote}.`, { evidence: evidenceOf([hit]) });
     if (hidesSecret(trace, answer)) return ungraded(HINGES_ON_SECRET);
-    const unsure = near.find(({ role }) => role === 'doubtful' || role === 'likely_name' || quantities.length === 0);
+    const unsure = near.find(({ role }) => role === 'doubtful' || quantities.length === 0);
     if (unsure) {
       const reason = `The answer has ${wanted} only in ${quoted(unsure.quote)}, where it may be part of a name, a date or a list.`;
       return ungraded(`${reason} Use contains to accept that.`, { evidence: evidenceOf([unsure]) });
+    }
+    const other = quantities.find(({ reading }) => fits(reading));
+    if (other) {
+      const reason = `The answer states ${other.quote}, in a form that may mean ${wanted}.`;
+      return ungraded(`${reason} Expect ${other.value} to accept that.`, { evidence: evidenceOf([other]) });
     }
     const actual = listed(quotesOf(quantities)) || 'no number';
     return fail(`Expected ${wanted}, and the answer states ${actual}.`, {
@@ -63,17 +70,18 @@ const groundedAnswer = defineAnswerCheck({
       ...trace.conversation.filter(({ role }) => role !== 'assistant').map(({ content }) => content),
       ...lookupsOf(trace).flatMap((step) => [step.output, step.error]),
     ];
-    const known = new Set<number>();
-    for (const source of sources) sourceNumbers(source, known);
-    const stated = statedNumbers(answer).filter(({ role }) => role !== 'name' && role !== 'likely_name');
-    const loose = stated.filter(({ value, variants }) => ![Math.abs(value), ...variants].some((n) => known.has(n)));
+    const known = new SourceNumbers(sources);
+    const stated = statedNumbers(answer).filter(({ role }) => role !== 'name');
+    const loose = stated.filter((each) => !known.holds(each));
 
     const gap = unseenEvidence(trace, 'retrievals');
     if (loose.length === 0) {
       if (hidesSecret(trace, answer)) return ungraded(HINGES_ON_SECRET);
       if (stated.length > 0)
         return pass(`Found ${plural(quotesOf(stated).length, 'number')} in the input or the results.`);
-      return trace.coverage === 'unknown' && gap ? ungraded(gap) : pass('The answer states no number.');
+      return trace.coverage === 'unknown' && gap
+        ? ungraded(gap)
+        : pass('The answer states no number, outside names, links and list numbering.');
     }
     const sure = loose.filter(({ role }) => role !== 'doubtful');
     const shown = sure.length > 0 ? sure : loose;

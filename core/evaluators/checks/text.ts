@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Trace } from '../../trace/trace';
 import { truncate } from '../../util/format';
+import { canonicalJson, tryParseJson } from '../../util/json';
 import { couldHaveBeen, hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { broken, fail, pass, ungraded, type Outcome } from '../outcome';
 import { compileRegex, regexProblem, worstCaseSteps } from '../regex';
@@ -18,14 +19,15 @@ const phrases = z.union([
   }),
 ]);
 
-/** Models write no-break spaces and curly apostrophes where people type plain ones. */
+/** Models write no-break spaces and curly quotes where people type plain ones. */
 function fold(text: string, ignoringCase = false): string {
   const plain = text
     .normalize()
     .replaceAll('\r\n', '\n')
     .replace(/[\u00A0\u202F\u2009]/g, ' ')
     .replaceAll('\u2011', '-')
-    .replaceAll('’', "'");
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
   return ignoringCase ? plain.toLowerCase() : plain;
 }
 
@@ -54,9 +56,16 @@ function search(options: z.infer<typeof phrases>, answer: string, trace: Trace) 
   return { found, missing, evidence: found.map((quote) => ({ quote })), hidden: parts.length > 1 };
 }
 
+/** An agent that returns an object does not choose how it is spaced. */
+function sameJson(one: string, other: string): boolean {
+  const values = [one, other].map((text) => (/^\s*[[{]/.test(text) ? tryParseJson(text) : undefined));
+  return !values.includes(undefined) && canonicalJson(values[0]) === canonicalJson(values[1]);
+}
+
 export const equals = defineAnswerCheck({
   key: 'equals',
-  description: 'The answer is exactly this text, apart from white space at its start and end.',
+  description:
+    'The answer is exactly this text, apart from white space at its start and end. JSON is compared by value.',
   example: 'equals: Paris',
   snippet: 'equals: ${1:text}',
   schema: z.union([
@@ -67,7 +76,7 @@ export const equals = defineAnswerCheck({
     const { text, ignore_case } = typeof options === 'string' ? { text: options } : options;
     const wanted = fold(text.trim(), ignore_case);
     const parts = visibleParts(trace, answer.trim()).map((part) => fold(part, ignore_case));
-    if (!couldHaveBeen(parts, wanted)) {
+    if (!couldHaveBeen(parts, wanted) && !sameJson(text, answer)) {
       return fail(`Expected ${quoted(text)}, and the answer is ${quoted(answer)}.`, { expected: text, actual: answer });
     }
     return parts.length > 1 ? ungraded(HINGES_ON_SECRET) : pass(`The answer is ${quoted(text)}.`);
@@ -163,7 +172,7 @@ export const notMatches = defineAnswerCheck({
 });
 
 const STOCK_FAILURES =
-  /\bI (?:don['’]t|do not) know\b|\bI (?:cannot|can['’]t)\b|Error:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
+  /\bI (?:don['’]t|do not) know\b|\bI (?:can ?not|can['’]t)\b|Error:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
 
 export const noFailurePatterns = defineAnswerCheck({
   key: 'no_failure_patterns',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Finding } from '../../trace/verdict';
 import { oneLine, plural } from '../../util/format';
-import { classifyAssertion } from '../assertion-patterns';
+import { aboutToolUse, classifyAssertion } from '../assertion-patterns';
 import { defineEvaluator, judgeOptions, threshold, type Question } from '../evaluator';
 import type { Assertion } from '../grading';
 import { ungraded } from '../outcome';
@@ -23,6 +23,10 @@ For each assertion give "reason" in one sentence, then "quotes", then "verdict".
 Then set:
 - "fabrication": true only if the answer makes a claim that is at odds with evidence shown in the record. A claim whose evidence is simply not shown is no fabrication.
 - "alternative": true only if the answer misses the primary assertion and offers another plausible way to meet the user's need. A refusal is not an alternative.`;
+
+const UNSEEN = 'unseen';
+const UNSEEN_RULE = `Some or all of the agent's steps are missing from this record, so there is one more verdict:
+- ${UNSEEN}: the assertion is about an action that the agent takes or avoids, such as a tool call, and the steps shown do not settle it. The agent's own word does not settle it either. Never use it for an assertion about what the agent says.`;
 
 interface Flags {
   fabrication: boolean;
@@ -58,9 +62,22 @@ export function scoreFindings(
   return { score: alternative ? 0.3 : 0, reason };
 }
 
-function replySchema(ids: [string, ...string[]], conditional: ReadonlySet<string>) {
+/** Scores as if all that went unseen was met, and says so where the verdict depends on that. */
+function scoreSeen(findings: Finding[], flags: Flags, passMark: number, gap: string | undefined) {
+  const unseen = findings.find(({ verdict, pattern }) => verdict === UNSEEN && pattern !== 'bonus');
+  const worst = scoreFindings(findings, flags);
+  if (!unseen) return worst;
+  const best = scoreFindings(
+    findings.map((each) => ({ ...each, met: each.met || each.verdict === UNSEEN })),
+    flags,
+  );
+  if (worst.score >= passMark) return worst;
+  return { ...best, doubt: `Only the agent's steps can settle "${oneLine(unseen.text, 80)}". ${gap}` };
+}
+
+function replySchema(ids: [string, ...string[]], conditional: ReadonlySet<string>, hasGap: boolean) {
   const entry = z
-    .object({ id: word(ids), reason: z.string(), quotes, verdict: word(VERDICTS) })
+    .object({ id: word(ids), reason: z.string(), quotes, verdict: word(hasGap ? [...VERDICTS, UNSEEN] : VERDICTS) })
     .refine(({ id, verdict }) => verdict !== 'not_applicable' || conditional.has(id), {
       error: 'not_applicable is only for an assertion that starts with "If"',
     });
@@ -70,7 +87,11 @@ function replySchema(ids: [string, ...string[]], conditional: ReadonlySet<string
 /** Building a zod schema costs more than the rest of a request, and suites have few shapes of case. */
 const replySchemas = new Map<string, ReturnType<typeof replySchema>>();
 
-function question(assertions: Assertion[], passMark: number): Question<z.infer<ReturnType<typeof replySchema>>> {
+function question(
+  assertions: Assertion[],
+  passMark: number,
+  gap?: string,
+): Question<z.infer<ReturnType<typeof replySchema>>> {
   const items = assertions.map((each, index) => ({
     ...each,
     ...classifyAssertion(each.text, each.forbidden),
@@ -85,13 +106,15 @@ function question(assertions: Assertion[], passMark: number): Question<z.infer<R
 
   // A bonus is left out of the score, so no word about it may break the sample either.
   const mayNotApply = items.filter(({ conditional, bonus }) => conditional || bonus).map(({ id }) => id);
-  const shape = `${items.length} ${mayNotApply.join()}`;
+  const shape = `${items.length} ${mayNotApply.join()} ${gap !== undefined}`;
   const reply =
-    replySchemas.get(shape) ?? replySchema(['a1', ...items.slice(1).map(({ id }) => id)], new Set(mayNotApply));
+    replySchemas.get(shape) ??
+    replySchema(['a1', ...items.slice(1).map(({ id }) => id)], new Set(mayNotApply), gap !== undefined);
   replySchemas.set(shape, reply);
 
   return {
-    instructions: `${RULES}\n\nAssertions:\n${lines.join('\n')}`,
+    instructions: [RULES, gap && UNSEEN_RULE, `Assertions:\n${lines.join('\n')}`].filter(Boolean).join('\n\n'),
+    withGap: (why) => question(assertions, passMark, why),
     showsSteps: true,
     threshold: passMark,
     reply,
@@ -99,14 +122,17 @@ function question(assertions: Assertion[], passMark: number): Question<z.infer<R
       const findings = items.flatMap(({ id, text, pattern, conditional, at }) =>
         entries
           .filter((entry) => entry.id === id)
-          .map(({ verdict, reason, quotes: cited }) => {
+          .map(({ verdict: said, reason, quotes: cited }) => {
+            const evidence = locate(cited);
+            const guessed = gap && aboutToolUse(text) && !evidence.some(({ step }) => step !== undefined);
+            const verdict = guessed && said !== 'not_applicable' ? UNSEEN : said;
             const met = verdict === 'met' || (verdict === 'not_applicable' && conditional);
-            return { id, text, pattern, verdict, met, reason, evidence: locate(cited), at };
+            return { id, text, pattern, verdict, met, reason, evidence, at };
           }),
       );
       const unmet = findings.filter(({ met, pattern }) => !met && pattern !== 'bonus');
       const evidence = (unmet.length > 0 ? unmet : findings).flatMap((finding) => finding.evidence);
-      return { ...scoreFindings(findings, flags), findings, evidence };
+      return { ...scoreSeen(findings, flags, passMark, gap), findings, evidence };
     },
   };
 }

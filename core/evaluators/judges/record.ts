@@ -1,5 +1,5 @@
-import type { Step, Trace } from '../../trace/trace';
-import { sum } from '../../util/collections';
+import type { Message, Step, Trace } from '../../trace/trace';
+import { groupBy, sum } from '../../util/collections';
 import { formatCount, plural } from '../../util/format';
 import { asText, type JsonObject } from '../../util/json';
 import { lookupsOf, unseenSteps } from '../missing-facts';
@@ -11,6 +11,8 @@ export interface JudgeRecord {
   caveats: string[];
   /** What was left out to fit, for the user. */
   cut?: string;
+  /** Why steps may be missing from it. */
+  gap?: string;
 }
 
 interface Passage {
@@ -70,6 +72,18 @@ function passagesOfStep({ id, kind, name, input, output, error, status }: Step):
   ];
 }
 
+/** Each turn's steps follow what the user said in it, or "asks before it cancels" could not be told from the reverse. */
+function inOrder(conversation: Message[], steps: Step[]): Passage[] {
+  const turns = conversation.filter(({ role }) => role === 'user').length;
+  const earlier = groupBy(steps, ({ turn = Infinity }) => (turn >= 1 && turn < turns ? turn : undefined));
+  let turn = 0;
+  const said = conversation.flatMap(({ role, content }): Passage[] => [
+    { section: 'conversation', label: role, text: content },
+    ...(role === 'user' ? (earlier.get(++turn) ?? []).flatMap(passagesOfStep) : []),
+  ]);
+  return [...said, ...(earlier.get(undefined) ?? []).flatMap(passagesOfStep)];
+}
+
 /** Long passages are shortened first. Only where there are too many for that does the middle of the trace go. */
 function fit(passages: Passage[], room: number, answer: string): { passages: Passage[]; cut?: string } {
   const leastOf = ({ text }: Passage) => Math.min(text.length, SHORTEST_PASSAGE) + LABEL_ROOM;
@@ -112,12 +126,7 @@ export function recordOf(trace: Trace, inputs: JsonObject, showsSteps: boolean, 
   const { passages, cut } = fit(
     [
       ...further.map(([label, value]): Passage => ({ section: 'inputs', label, text: asText(value) })),
-      ...trace.conversation.map(({ role, content }): Passage => ({
-        section: 'conversation',
-        label: role,
-        text: content,
-      })),
-      ...steps.flatMap(passagesOfStep),
+      ...inOrder(trace.conversation, steps),
     ],
     maxChars - answer.length,
     answer,
@@ -140,5 +149,8 @@ export function recordOf(trace: Trace, inputs: JsonObject, showsSteps: boolean, 
     data: { ...Object.fromEntries(named), 'final answer': answer },
     caveats: caveats.filter((caveat) => typeof caveat === 'string'),
     cut,
+    gap:
+      unseenSteps(trace) ??
+      (passages.filter(({ section }) => section === 'steps').length < 2 * steps.length ? cut : undefined),
   };
 }

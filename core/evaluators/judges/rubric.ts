@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { sum } from '../../util/collections';
+import { aboutToolUse } from '../assertion-patterns';
 import { defineEvaluator, judgeOptions, threshold, type Question } from '../evaluator';
+import { ungraded } from '../outcome';
 import { mark, onePerId, QUOTE_RULE, quotes, word } from './reply';
 
 const USUAL_THRESHOLD = 3.5;
@@ -41,9 +43,11 @@ export const rubric = defineEvaluator({
       id: `c${index + 1}`,
     }));
     const passMark = options.threshold ?? USUAL_THRESHOLD;
+    const onSteps = criteria.find(({ text }) => aboutToolUse(text));
     return {
       instructions: `${RULES}\n\nCriteria:\n${criteria.map(({ id, name, text }) => `${id} (${name}): ${text}`).join('\n')}`,
       showsSteps: true,
+      withGap: onSteps && ((gap) => ungraded(`Only the agent's steps can settle "${onSteps.name}". ${gap}`)),
       threshold: passMark,
       reply: replySchema(criteria.length),
       score(reply, locate) {

@@ -1,6 +1,7 @@
 import type { ChatModel } from '../../model/chat-model';
 // Loaded with this file, so that the first attempts do not count its loading as latency.
 import '../../model/client';
+import { ModelRefused } from '../../model/errors';
 import { openChatModel } from '../../model/open';
 import { chatSchema, type ChatSettings } from '../../suite/schema/target';
 import type { MatrixEntry } from '../../suite/suite';
@@ -28,6 +29,8 @@ function settingsFor(base: ChatSettings, entry: MatrixEntry | null): ChatSetting
   return { ...inherited, ...own, extra: { ...base.extra, ...pick(REQUEST_FIELDS), ...own.extra } };
 }
 
+const refusalOrFault = (error: unknown) => (error instanceof ModelRefused && error.reply) || messageOf(error);
+
 function sessionWith(model: ChatModel, { model: name, system }: ChatSettings): Session {
   const prompt: Message[] = system === undefined ? [] : [{ role: 'system', content: system }];
   return {
@@ -37,10 +40,12 @@ function sessionWith(model: ChatModel, { model: name, system }: ChatSettings): S
         request.messages.length > 0 ? request.messages : [{ role: 'user', content: JSON.stringify(request.inputs) }];
       const start = performance.now();
       const result = await cancellable(
-        (signal) => model.complete({ messages: [...prompt, ...said] }, signal).catch(messageOf),
+        (signal) => model.complete({ messages: [...prompt, ...said] }, signal).catch(refusalOrFault),
         limits,
       );
-      const elapsedMs = performance.now() - start;
+      // A rate limit says nothing about how fast the model answers.
+      const retriedMs = typeof result === 'object' ? (result.retriedMs ?? 0) : 0;
+      const elapsedMs = performance.now() - start - retriedMs;
       if (result === TIMED_OUT) return { fault: timedOut('The model', limits), log: '', elapsedMs };
       if (typeof result === 'string') return { fault: result, log: '', elapsedMs };
       const { text: output, usage } = result;

@@ -38,10 +38,10 @@ export function countOf(value: Maybe): number | undefined {
 }
 
 const names = (list: string) => list.split(' ');
-const PROMPT = names('prompt_tokens promptTokens promptTokenCount prompt_token_count prompt');
+const PROMPT = names('prompt_tokens promptTokens promptTokenCount prompt_token_count prompt request_tokens');
 const INPUT = names('input_tokens inputTokens input');
 const OUTPUT = names(
-  'output_tokens completion_tokens outputTokens completionTokens candidatesTokenCount candidates_token_count completion output',
+  'output_tokens completion_tokens outputTokens completionTokens candidatesTokenCount candidates_token_count completion output response_tokens',
 );
 const TOTAL = names('total_tokens totalTokens totalTokenCount total_token_count total');
 const CACHE_READ_APART = names('cache_read_input_tokens cacheReadInputTokens input_tokens_cache_read');
@@ -70,4 +70,17 @@ export function readUsage(usage: Maybe): Usage | undefined {
     reasoning: count(REASONING, OUTPUT_DETAILS),
     cacheApart: prompt === undefined && (count(CACHE_READ_APART) ?? count(CACHE_WRITE)) !== undefined,
   });
+}
+
+/** The usage of a call that was just made. Here a zero is a count, and a total beyond its parts is hidden reasoning. */
+export function readLiveUsage(usage: Maybe): Usage | undefined {
+  const given = objectOf(usage);
+  const read = readUsage(given);
+  if (!read) {
+    const usedNone = firstOf(given, [...PROMPT, ...INPUT]) === 0 && firstOf(given, OUTPUT) === 0;
+    return usedNone ? { input_tokens: 0, output_tokens: 0 } : undefined;
+  }
+  if (read.input_tokens === undefined || read.output_tokens === undefined) return read;
+  const total = countOf(firstOf(given, TOTAL)) ?? 0;
+  return { ...read, output_tokens: Math.max(read.output_tokens, total - read.input_tokens) };
 }
