@@ -11,7 +11,6 @@ import { collect, positiveInteger, positiveNumber, share } from '../options';
 import { print, printJson, statusMark } from '../output';
 import { printDrift, printProduction, printRanking } from '../production/print-production';
 import { printCaveats, printHeading } from '../report/layout';
-import { readableRuns } from '../report/readable-runs';
 
 interface Options extends Thresholds {
   against?: string;
@@ -42,7 +41,7 @@ export function execute(command: Command): ExitCode {
   const production = productionOf(run, context);
   const ranked = rankConversations(run, context);
   const alerts = alertsOf(conversationsOf(run), options);
-  const against = options.against ?? usualSuiteRun(run, readableRuns(store))?.folder;
+  const against = options.against ?? usualSuiteRun(run, store.infos())?.folder;
   const suiteRun = against === undefined ? undefined : store.read(against);
   const drift = suiteRun && { against: suiteRun.header.id, evaluators: driftOf(run, suiteRun) };
   const caveats = caveatsOf(run);

@@ -9,7 +9,6 @@ import { defineExports, writeExports } from '../exports';
 import { decide, defineGates, printGates, resolveGates } from '../gates';
 import { print, printJson } from '../output';
 import { printOverview } from '../report/print-overview';
-import { readableRuns } from '../report/readable-runs';
 import { reportJson } from '../report/report-json';
 
 export function define(command: Command): void {
@@ -27,7 +26,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   }
   await writeExports(command, run, store, settings);
 
-  const overview = overviewOf(run, readableRuns(store));
+  const overview = overviewOf(run, store.infos());
   const { exitCode, gates } = decide(run, settings);
   if (command.opts().json) {
     printJson({ ...reportJson(run, overview), gates });

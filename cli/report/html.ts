@@ -9,7 +9,6 @@ import { ReviewStore } from '../../core/store/review-store';
 import type { Store } from '../../core/store/store';
 import { bundlePath, readText } from '../../core/system/files';
 import { reportDocument, type ReportParts } from '../../webview/protocol/report';
-import { readableRuns } from './readable-runs';
 
 function reviewsOf(run: Run, store: Store): AttemptReview[] {
   return reviewsOfRun(run, new ReviewStore(store.root).read(), (attempt) => store.body(run, attempt));
@@ -28,7 +27,7 @@ function panelWith(store: Store, parts: Pick<ReportParts, 'title' | 'route' | 'a
 export function runToHtml(run: Run, store: Store): Iterable<string> {
   const { id } = run.header;
   // The file holds no other run to compare with.
-  const overview = { ...overviewOf(run, readableRuns(store)), related: [] };
+  const overview = { ...overviewOf(run, store.infos()), related: [] };
   const firstRows = { run: id, ...WHOLE_RUN, page: 0 };
   return panelWith(store, {
     title: overview.title,

@@ -11,7 +11,6 @@ import type { Attempt, Body, Run, RunInfo } from '../../core/store/records';
 import type { Reviews } from '../../core/store/review-records';
 import { ReviewStore } from '../../core/store/review-store';
 import { Store } from '../../core/store/store';
-import { UserError } from '../../core/util/errors';
 import type { TraceRef } from '../../webview/protocol/routes';
 import type { DataSource } from '../../webview/protocol/source';
 
@@ -48,14 +47,8 @@ export class StoreSource implements DataSource {
     for (const [key, run] of this.readRuns) if (run.state === 'running') this.readRuns.delete(key);
   }
 
-  *runs(): Generator<RunInfo> {
-    for (const id of this.store.runIds()) {
-      try {
-        yield this.store.info(this.store.folderOf(id));
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-      }
-    }
+  runs(): Iterable<RunInfo> {
+    return this.store.infos();
   }
 
   run(id: string): Run {

@@ -60,6 +60,17 @@ export class Store {
     return readRunInfo(this.resolve(name));
   }
 
+  /** Newest first, read only as far as they are iterated. One that cannot be read is left to the run list to report. */
+  *infos(): Generator<RunInfo> {
+    for (const id of this.runIds()) {
+      try {
+        yield readRunInfo(this.folderOf(id));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+      }
+    }
+  }
+
   read(name: string): Run {
     return readRun(this.resolve(name));
   }
