@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
 import { cannotRead, findUp, projectPath } from '../system/files';
 
 export const CONFIG_NAME = 'casetrace.yaml';
@@ -37,26 +39,53 @@ function isFolder(absolute: string, asTyped: string): boolean {
   }
 }
 
-async function suitesUnder(folder: string): Promise<string[]> {
-  const { convertPathToPattern, globby, isIgnoredByIgnoreFiles } = await import('globby');
-  const files = await globby(SUITE_GLOB, {
-    cwd: folder,
-    dot: true,
-    gitignore: true,
-    followSymbolicLinks: false,
-    onlyFiles: false,
-    suppressErrors: true,
-    // Emacs and macOS leave files named .#NAME and ._NAME beside the real ones.
-    ignore: ['**/node_modules/**', '**/.git/**', '**/.casetrace/**', '**/.[#_]*'],
-  });
-  const found = files.sort().map((file) => resolve(folder, file));
+/** A .gitignore, and the folder that its patterns start from. */
+interface Rules {
+  folder: string;
+  patterns: Ignore;
+}
 
-  // globby reads only the .gitignore files at and below its folder.
-  const repository = findUp(folder, '.git');
-  if (repository === undefined || repository === folder) return found;
-  const steps = projectPath(repository, folder).split('/');
-  const above = steps.map((_step, depth) => convertPathToPattern([...steps.slice(0, depth), '.gitignore'].join('/')));
-  const isIgnored = await isIgnoredByIgnoreFiles(above, { cwd: repository });
-  // An ignored folder that the user is in, or has named, is wanted all the same.
-  return isIgnored(join(folder, 'anything')) ? found : found.filter((file) => !isIgnored(file));
+/** Emacs and macOS leave files named .#NAME and ._NAME beside the real ones. */
+const NEVER_SEARCHED = /^(?:node_modules$|\.git$|\.casetrace$|\.[#_])/;
+
+async function rulesIn(folder: string): Promise<Rules[]> {
+  const text = await readFile(join(folder, '.gitignore'), 'utf8').catch(() => undefined);
+  return text === undefined ? [] : [{ folder, patterns: ignore({ allowRelativePaths: true }).add(text) }];
+}
+
+/** The nearest rules that speak of a path decide. */
+function isIgnored(path: string, isFolder: boolean, nearestFirst: readonly Rules[]): boolean {
+  for (const { folder, patterns } of nearestFirst) {
+    const { ignored, unignored } = patterns.test(projectPath(folder, path) + (isFolder ? '/' : ''));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Never enters an ignored folder, such as a virtual environment, and follows no link to a folder. */
+async function search(folder: string, above: readonly Rules[]): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  // An ignored folder that the user is in, has named or has let back in is wanted with all that it holds.
+  const rules = above.filter((each) => !isIgnored(folder, true, [each]));
+  if (entries.some(({ name }) => name === '.gitignore')) rules.unshift(...(await rulesIn(folder)));
+  const found = entries
+    .filter((entry) => (entry.isDirectory() || isSuiteFile(entry.name)) && !NEVER_SEARCHED.test(entry.name))
+    .map(async (entry) => {
+      const path = join(folder, entry.name);
+      if (isIgnored(path, entry.isDirectory(), rules)) return [];
+      return entry.isDirectory() ? search(path, rules) : [path];
+    });
+  return (await Promise.all(found)).flat();
+}
+
+async function suitesUnder(folder: string): Promise<string[]> {
+  const repository = findUp(folder, '.git') ?? folder;
+  const above: Rules[] = [];
+  for (let inner = folder; inner !== repository; inner = dirname(inner)) above.push(...(await rulesIn(dirname(inner))));
+  const found = await search(folder, above);
+  // Sorted with forward slashes, so that shards agree on every platform.
+  return found
+    .map((file) => projectPath(folder, file))
+    .sort()
+    .map((file) => resolve(folder, file));
 }
