@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { cannotRead, readText } from '../system/files';
 import { keyOf } from '../trace/result-key';
 import { tally } from '../trace/status';
@@ -12,8 +12,12 @@ import { attemptSchema, bodySchema, endSchema, headerSchema, plannedSchema, STOR
 import type { Attempt, Body, Run, RunEnd, RunHeader, RunInfo } from './records';
 import { foldResults } from './results';
 
+const compiled = new Map<z.ZodType, z.ZodType>();
+
+/** A run has thousands of lines and a trace thousands of steps, which a compiled schema checks several times faster. */
 export function parseRecord<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
-  return schema.safeParse(tryParseJson(text)).data;
+  if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
+  return (compiled.get(schema) as z.ZodType<Value>).safeParse(tryParseJson(text)).data;
 }
 
 /** The whole lines of a log. A last line with no newline was cut off by a kill or a full disk, and never reported. */
