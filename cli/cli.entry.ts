@@ -1,6 +1,3 @@
-#!/usr/bin/env node
-import { cacheCompiledCode } from '../core/system/compile-cache';
+import { main } from './main';
 
-cacheCompiledCode();
-const { main } = await import('./main');
 process.exitCode = await main(process.argv.slice(2));

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { globbySync } from 'globby';
@@ -20,7 +20,6 @@ const forNode = {
   // The same parser as an ES module, which does not read process.env for every token.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
 };
-const present = (file) => existsSync(join(root, file));
 
 /** Importing one of Node's modules evaluates all that it exports lazily, which for node:http alone takes 30 ms. */
 const requireBuiltins = {
@@ -35,21 +34,44 @@ const requireBuiltins = {
   },
 };
 
-/** Each NAME.entry.ts is a program of its own, dist/NAME.mjs. They share chunks, which load on first use. */
-function buildPrograms() {
-  const files = globbySync('{cli,client,core,server}/**/*.entry.ts', { cwd: root });
-  return build({
-    ...forNode,
-    entryPoints: Object.fromEntries(files.map((file) => [basename(file, '.entry.ts'), file])),
-    format: 'esm',
-    splitting: true,
-    plugins: [requireBuiltins],
-    outExtension: { '.js': '.mjs' },
-    // Bundled CommonJS packages still call require() for Node's own modules.
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
-  });
+const asModules = {
+  ...forNode,
+  format: 'esm',
+  plugins: [requireBuiltins],
+  outExtension: { '.js': '.mjs' },
+  // Bundled CommonJS packages still call require() for Node's own modules.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+};
+
+/** Each NAME.entry.ts becomes dist/NAME.mjs. */
+function entriesIn(folders) {
+  return globbySync(`${folders}/**/*.entry.ts`, { cwd: root }).map((file) => [basename(file, '.entry.ts'), file]);
+}
+
+/** From Node 22.8 on, the compiled form of what is imported after the call is kept for later starts. */
+const launcherOf = (name) => `#!/usr/bin/env node
+import module from 'node:module';
+module.enableCompileCache?.();
+await (await import('./programs.mjs')).default['${name}']();
+`;
+
+/**
+ * The programs share one file, in which a module is evaluated only once it is imported. Node takes longer to find and
+ * link a hundred chunks than to skip the code that it does not need.
+ */
+async function buildPrograms() {
+  const programs = entriesIn('{cli,client,server}');
+  const loaders = programs.map(([name, file]) => `'${name}': () => import('./${file}')`);
+  const stdin = { contents: `export default { ${loaders.join()} };`, resolveDir: root };
+  await build({ ...asModules, stdin, outdir: undefined, outfile: 'dist/programs.mjs' });
+  for (const [name] of programs) writeFileSync(join(root, `dist/${name}.mjs`), launcherOf(name), { mode: 0o755 });
+}
+
+/** These run beside the user's code, several at once, so each holds only what it needs. */
+function buildWorkers() {
+  return build({ ...asModules, entryPoints: Object.fromEntries(entriesIn('core')), splitting: true });
 }
 
 function buildExtension() {
@@ -67,8 +89,4 @@ function buildPanel() {
 }
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all([
-  buildPrograms(),
-  present('client/extension.ts') && buildExtension(),
-  present('webview/main.tsx') && buildPanel(),
-]);
+await Promise.all([buildPrograms(), buildWorkers(), buildExtension(), buildPanel()]);
