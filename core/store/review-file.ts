@@ -14,14 +14,18 @@ export interface Line {
 /** Both sides of a conflict are whole entries, so reading past its markers resolves it. */
 const CONFLICT_MARKER = /^(?:<{7}|\|{7}|={7}|>{7})/;
 
-export function readReviewLines(file: string): Line[] {
+/** Lines that are among `earlier` are not parsed again. */
+export function readReviewLines(file: string, earlier: readonly Line[] = []): Line[] {
   if (!existsSync(file)) return [];
+  const known = new Map(earlier.map(({ text, entry }) => [text, entry]));
   return readText(file)
     .split(/\r\n?|\n/)
     .flatMap((written, index) => {
       // Trimming also takes off a byte order mark that a merge has moved into the middle.
       const text = written.trim();
       if (!text || CONFLICT_MARKER.test(text)) return [];
+      const entry = known.get(text);
+      if (entry) return { number: index + 1, text, entry };
       const value = tryParseJson(text);
       if (isObject(value) && typeof value.v === 'number' && value.v > REVIEW_VERSION) {
         throw new UserError(

@@ -41,6 +41,8 @@ function reviewsFrom(shared: Line[], local: Line[]): Reviews {
 export class ReviewStore {
   private readonly file: string;
   private readonly localFile: string;
+  private sharedLines: Line[] = [];
+  private localLines: Line[] = [];
   private last?: { stamp: string; reviews: Reviews };
 
   constructor(readonly root: string) {
@@ -52,9 +54,7 @@ export class ReviewStore {
   read(): Reviews {
     const stats = [this.file, this.localFile].map((file) => statSync(file, { throwIfNoEntry: false }));
     const stamp = stats.map((each) => [each?.ino, each?.size, each?.mtimeMs]).join();
-    if (this.last?.stamp !== stamp) {
-      this.last = { stamp, reviews: reviewsFrom(readReviewLines(this.file), readReviewLines(this.localFile)) };
-    }
+    if (this.last?.stamp !== stamp) this.last = { stamp, reviews: this.readAfresh() };
     return this.last.reviews;
   }
 
@@ -67,19 +67,23 @@ export class ReviewStore {
       awaitLock(folder);
     });
     try {
-      const sharedLines = readReviewLines(this.file);
-      const localLines = readReviewLines(this.localFile);
-      const { shared = [], local = [] } = change(reviewsFrom(sharedLines, localLines));
+      const { shared = [], local = [] } = change(this.readAfresh());
       this.saving(() => {
-        if (local.length > 0) writeReviewLines(this.localFile, localLines, local);
+        if (local.length > 0) writeReviewLines(this.localFile, this.localLines, local);
         if (shared.length === 0) return;
         if (!existsSync(this.file)) this.addMergeRule();
-        writeReviewLines(this.file, sharedLines, shared);
+        writeReviewLines(this.file, this.sharedLines, shared);
       });
     } finally {
       this.last = undefined;
       unlock(folder);
     }
+  }
+
+  private readAfresh(): Reviews {
+    this.sharedLines = readReviewLines(this.file, this.sharedLines);
+    this.localLines = readReviewLines(this.localFile, this.localLines);
+    return reviewsFrom(this.sharedLines, this.localLines);
   }
 
   private saving(write: () => void): void {

@@ -39,6 +39,20 @@ test('a failure is triaged by keyboard, and its cell in the heatmap leads back t
   ]);
 });
 
+test('after a label is picked, the next key is a shortcut again, and a half-written note is kept', async () => {
+  const { root, run, review } = await shop();
+  const { page } = await openLivePanel(root, { page: 'result', ...refTo(run, 'weak') });
+  const label = page.getByRole('combobox', { name: 'Failure label' });
+  await label.focus();
+  await label.selectOption('rude');
+  await page.keyboard.press('w');
+  await page.keyboard.type('Half a tho');
+  await button(page, 'Next failure').click();
+  await page.getByRole('heading', { name: 'partial' }).waitFor();
+  await soon(async () => (await review('weak')).triage).toEqual({ label: 'rude', note: 'Half a tho' });
+  expect((await review('partial')).triage).toBeNull();
+});
+
 test("a blind review shows nothing of the judge's verdict until every assertion has the reviewer's", async () => {
   const { root, run, lines } = await shop();
   const { page, answers } = await openLivePanel(root, {
@@ -47,7 +61,7 @@ test("a blind review shows nothing of the judge's verdict until every assertion 
     sampling: {},
     blind: true,
   });
-  const item = page.getByRole('listitem', { name: 'Does not: Recommends a 65 W monitor' });
+  const item = page.getByRole('listitem', { name: 'Forbidden: Recommends a 65 W monitor' });
   await item.waitFor();
   await page.keyboard.press('y');
   await page.getByText('you: met').waitFor();
@@ -59,9 +73,10 @@ test("a blind review shows nothing of the judge's verdict until every assertion 
   expect(JSON.stringify(answers)).not.toMatch(/contradicted|It is met/);
 
   await page.keyboard.press('y');
-  await item.getByText('judge: not met (contradicted)').waitFor();
+  await item.getByText('judge: violated').waitFor();
   expect(await item.getByRole('button', { name: 'Override' }).getAttribute('aria-pressed')).toBe('true');
-  await item.getByRole('textbox', { name: 'Why' }).fill('It only mentions it.');
+  await page.keyboard.press('Shift+W');
+  await page.keyboard.type('It only mentions it.');
   await page.keyboard.press('Enter');
   const marks = () =>
     lines()

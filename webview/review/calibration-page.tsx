@@ -21,6 +21,7 @@ import { Page, Section } from '../ui/page';
 import { Paged } from '../ui/paged';
 import { Empty, Loaded, Notice } from '../ui/states';
 import { Table, type Column } from '../ui/table';
+import { titleOf } from './item-words';
 
 function Tile({ name, value, note }: { name: string; value: string; note: string }) {
   return (
@@ -121,10 +122,7 @@ function Disagreement({ label }: { label: Label }) {
         </span>
         <span class="rv-why clip muted">{evaluator}</span>
       </div>
-      <p class="verbatim">
-        {pattern === 'forbidden' && 'Does not: '}
-        {assertion ?? 'The answer as a whole'}
-      </p>
+      <p class="verbatim">{titleOf({ text: assertion, pattern })}</p>
       <dl class="pairs">
         {Object.entries({ Answer: answer, Judge: reason, Reviewer: note }).map(
           ([term, text]) => text && [<dt>{term}</dt>, <dd>{text}</dd>],
@@ -143,7 +141,7 @@ function Figures({ calibration, disagreementCount }: { calibration: Calibration;
         <div>
           <Section title="Judge against reviewers">
             <div class="ov-tiles rv-figures">
-              <Tile name="Agreement" value={formatAgreement(calibration)} note={formatInterval(interval)} />
+              <Tile name="Agreement" value={formatAgreement(calibration)} note={`likely ${formatInterval(interval)}`} />
               <Tile name="Cohen's kappa" value={formatKappa(calibration)} note="0 is chance, 1 is perfect" />
               <Tile
                 name="Random sample"
@@ -214,7 +212,9 @@ export function CalibrationPage({ judge: first }: { judge?: string }) {
   const facts = calibration && reviewed > 0 && (
     <>
       <span>{plural(calibration.n, 'verdict')}</span>
-      <span>{calibration.by_judge.map(({ name }) => name).join(', ')}</span>
+      {calibration.by_judge.length > 0 && (
+        <span>judged by {calibration.by_judge.map(({ name }) => name).join(', ')}</span>
+      )}
       {otherJudges.length > 0 && (
         <div class="actions">
           <Select label="Judge" options={judges} value={judge} onChange={setJudge} />

@@ -60,8 +60,8 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
   const most = Math.max(...rows.flatMap(({ cells }) => cells.map(({ count }) => count)));
   return (
     <>
-      <div class="ov-grid rv-grid">
-        <table aria-label="Failures by trait and label" style={{ '--columns': columns.length }}>
+      <div class={columns.length > 4 ? 'ov-grid rv-grid' : 'ov-grid rv-grid rv-roomy'}>
+        <table aria-label="Failures by trait and label">
           <thead>
             <tr>
               <td />
@@ -90,8 +90,7 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
       </div>
       <p class="ov-note">
         Failures by trait and label.
-        {labels.some(({ suggested }) => suggested > 0) &&
-          ' A figure after + counts suggestions that nobody has accepted.'}
+        {labels.some(({ suggested }) => suggested > 0) && ' +N: suggested, and not yet accepted.'}
         {(rows.length < traits.length || columns.length < labels.length) && ' Only the commonest are shown.'}
       </p>
     </>

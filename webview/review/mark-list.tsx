@@ -7,6 +7,7 @@ import { formatScore } from '../result/verdicts/judging';
 import { useKeys } from '../shell/use-keys';
 import { Badge, Button } from '../ui/controls';
 import { Section } from '../ui/page';
+import { titleOf, wordFor } from './item-words';
 import { NoteField } from './note-field';
 import type { SheetItem } from './sheet';
 
@@ -14,10 +15,6 @@ type Save = (marks: MarkChange[]) => Promise<boolean>;
 
 const opposite = (side: Side): Side => (side === 'pass' ? 'fail' : 'pass');
 const markOf = ({ evaluator, finding }: SheetItem, human: Side | null): MarkChange => ({ evaluator, finding, human });
-
-function wordFor({ finding }: SheetItem, side: Side): string {
-  return (finding === undefined ? { pass: 'Pass', fail: 'Fail' } : { pass: 'Met', fail: 'Not met' })[side];
-}
 
 /** With the judge's verdict in sight the choice is about it, and otherwise about the answer. */
 function choicesFor(item: SheetItem): { name: string; key: string; side: Side }[] {
@@ -37,13 +34,14 @@ function choicesFor(item: SheetItem): { name: string; key: string; side: Side }[
 function Opinion({ item, judge }: { item: SheetItem; judge: NonNullable<SheetItem['judge']> }) {
   const { side, word, score, reason, evidence } = judge;
   const said = side === null ? 'no verdict' : wordFor(item, side).toLowerCase();
-  const detail = score === null ? word?.replaceAll('_', ' ') : `score ${formatScore(score)}`;
+  const isPlain = word === undefined || ['met', 'missed', 'contradicted'].includes(word);
+  const detail = score !== null ? `score ${formatScore(score)}` : !isPlain && word.replaceAll('_', ' ');
   return (
     <>
       <p class="verbatim">
         <Badge tone={side ?? 'error'}>
           judge: {said}
-          {detail !== undefined && detail !== said && detail !== 'missed' && ` (${detail})`}
+          {detail && ` (${detail})`}
         </Badge>{' '}
         <span class="muted">{reason}</span>
       </p>
@@ -61,8 +59,8 @@ interface MarkProps {
 }
 
 function Mark({ item, current, onFocus, onChoose, save }: MarkProps) {
-  const { text, pattern, human, judge, note, required } = item;
-  const title = text === undefined ? 'The answer as a whole' : pattern === 'forbidden' ? `Does not: ${text}` : text;
+  const { human, judge, note, required } = item;
+  const title = titleOf(item);
   const isOverride = human !== undefined && judge?.side === opposite(human);
   return (
     <li class="rv-mark" aria-label={title} aria-current={current} onFocusIn={onFocus} onPointerDown={onFocus}>
@@ -117,6 +115,13 @@ export function MarkList({ items, save }: { items: SheetItem[]; save: Save }) {
     ...Object.fromEntries(choices.map(({ key, side }) => [key, () => choose(cursor, side)])),
     u: () => items[cursor]?.human && choose(cursor, null),
     g: agreeWithRest,
+    W: () => {
+      const passed = [...(box.current?.querySelectorAll('li') ?? [])].slice(0, cursor + 1);
+      passed
+        .flatMap((row) => row.querySelector('textarea') ?? [])
+        .at(-1)
+        ?.focus();
+    },
     ArrowDown: () => setCursor(Math.min(items.length - 1, cursor + 1)),
     ArrowUp: () => setCursor(Math.max(0, cursor - 1)),
   });

@@ -44,7 +44,7 @@ export function NoteField({ label, placeholder, saved = '', onSave, field }: Not
       value={draft ?? saved}
       onInput={(event) => setDraft((unsaved.current = event.currentTarget.value))}
       onKeyDown={onKeyDown}
-      onBlur={save}
+      onBlur={() => void save()}
     />
   );
 }

@@ -32,6 +32,19 @@ interface DeskProps {
   save: (marks: MarkChange[]) => Promise<boolean>;
 }
 
+function QueueStanding({ reasons, queue }: Sheet) {
+  if (!queue) return null;
+  return (
+    <p class="section rv-line muted">
+      In the queue for
+      {reasons.map((reason) => (
+        <Badge>{QUEUE_REASONS[reason]}</Badge>
+      ))}
+      {queue.done === queue.count && <Link to={{ page: 'calibration' }}>Queue done: see the calibration</Link>}
+    </p>
+  );
+}
+
 function Desk({ of, heading, digest, sheet, save }: DeskProps) {
   return (
     <InspectionContext.Provider value={useNewInspection(of, heading, digest)}>
@@ -43,7 +56,10 @@ function Desk({ of, heading, digest, sheet, save }: DeskProps) {
           {sheet.hidden ? (
             <p class="section rv-aside">The judge's verdicts appear once you have chosen yours.</p>
           ) : (
-            <TriageBar of={of} alone />
+            <>
+              <TriageBar of={of} alone />
+              <QueueStanding {...sheet} />
+            </>
           )}
         </div>
         <Trajectory />
@@ -63,7 +79,7 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
   const ref = heading?.attempt ? refOf(route.ref.run, heading.attempt) : route.ref;
   const digest = useQuery('bareDigest', route.ref, { live: false });
   const query = useQuery('sheet', { ref: route.ref, sampling, blind }, { keep: true });
-  const { queue, status, reasons = [], hidden = true } = query.value ?? {};
+  const { queue, status, hidden = true } = query.value ?? {};
   if (!hidden && !peeked) setPeeked(true);
 
   const moveTo = (other: TraceRef | undefined) => other && go({ ...route, ref: other, blind }, { replace: true });
@@ -72,14 +88,14 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
 
   const facts = (
     <>
-      {reasons.map((reason) => (
-        <Badge>{QUEUE_REASONS[reason]}</Badge>
-      ))}
+      {queue && (
+        <span>
+          Entry {formatCount(queue.place)} of {formatCount(queue.count)}, {formatCount(queue.done)} reviewed
+        </span>
+      )}
       {!hidden && <Link to={resultRoute(ref.run, ref)}>All verdicts</Link>}
-      {queue && queue.done === queue.count && <Link to={{ page: 'calibration' }}>Queue done: see the calibration</Link>}
       {queue && (
         <div class="actions">
-          Entry {formatCount(queue.place)} of {formatCount(queue.count)}, {formatCount(queue.done)} reviewed
           <Button
             icon="arrow-up"
             label="Previous entry"

@@ -11,6 +11,7 @@ export const REVIEW_SHORTCUTS = [
   ['Y X', 'It is met, or it is not'],
   ['A O', 'Agree with the judge, or override it'],
   ['G', 'Agree with all that are left'],
+  ['⇧W', 'Say why you overrode it'],
   ['U', 'Withdraw your verdict'],
   ['B', 'Blind on or off'],
   ['N P', 'Next or previous entry of the queue'],

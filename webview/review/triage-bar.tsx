@@ -15,9 +15,10 @@ import { host, intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
 import { useQuery } from '../shell/use-query';
-import { Badge, Button, Link, Select } from '../ui/controls';
+import { Badge, Button, Link } from '../ui/controls';
 import { Icon } from '../ui/icon';
 import { Notice } from '../ui/states';
+import { LabelSelect } from './label-select';
 import { NoteField } from './note-field';
 
 type State = AnswerOf<'triage'>;
@@ -57,7 +58,10 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
   const box = useRef<HTMLElement>(null);
   const note = useRef<HTMLTextAreaElement>(null);
   const [asking, setAsking] = useState(false);
-  const save = (change: TriageChange) => intend({ kind: 'review', ref, triage: change });
+  const save = (change: TriageChange) => {
+    box.current?.scrollIntoView({ block: 'nearest' });
+    return intend({ kind: 'review', ref, triage: change });
+  };
   const routes = failureRouteSchema.options.map((route) => ({
     route,
     key: route.charAt(0).toUpperCase(),
@@ -77,12 +81,9 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
     S: canAsk ? askJudge : undefined,
     w: () => note.current?.focus(),
   });
-  const leaveSelect = ({ key, target }: KeyboardEvent) =>
-    key === 'Escape' && target instanceof HTMLSelectElement && target.blur();
-  const names = [...new Set([...Object.keys(labels), ...(triage.label === undefined ? [] : [triage.label])])];
 
   return (
-    <section ref={box} class="section rv-triage" aria-label="Triage" onKeyDown={leaveSelect}>
+    <section ref={box} class="section rv-triage" aria-label="Triage">
       <div class="rv-line">
         <h2>Triage</h2>
         <div class="segments" role="group" aria-label="Route">
@@ -93,12 +94,7 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
           ))}
         </div>
         <div class="rv-label">
-          <Select
-            label="Failure label"
-            options={[{ value: null, label: 'No label' }, ...names.map((name) => ({ value: name, label: name }))]}
-            value={triage.label ?? null}
-            onChange={(label) => void save({ label })}
-          />
+          <LabelSelect labels={labels} value={triage.label} onChange={(label) => save({ label })} />
           {triage.label === undefined && (
             <Button
               icon={asking ? 'loading codicon-modifier-spin' : 'sparkle'}

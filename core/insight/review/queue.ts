@@ -66,14 +66,21 @@ function lotOf(text: string): number {
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 
+const lastDraws = new WeakMap<Run, { seed: string; drawn: Attempt[] }>();
+
 /** Drawn from all judged attempts, forced or not and reviewed or not: leaving any out would bias it. */
 function drawSample(run: Run, { sample = DEFAULT_SAMPLE, seed = run.header.id }: Sampling): Attempt[] {
-  const judged = run.results.flatMap(({ attempts }) => attempts).filter((attempt) => judgedIn(attempt).some(sideOf));
-  return judged
-    .map((attempt) => ({ attempt, lot: lotOf(`${seed}\n${attemptKey(attempt)}`) }))
-    .sort((a, b) => a.lot - b.lot)
-    .slice(0, Math.ceil(judged.length * sample - 1e-9))
-    .map(({ attempt }) => attempt);
+  let last = lastDraws.get(run);
+  if (last?.seed !== seed) {
+    const drawn = run.results
+      .flatMap(({ attempts }) => attempts)
+      .filter((attempt) => judgedIn(attempt).some(sideOf))
+      .map((attempt) => ({ attempt, lot: lotOf(`${seed}\n${attemptKey(attempt)}`) }))
+      .sort((a, b) => a.lot - b.lot)
+      .map(({ attempt }) => attempt);
+    lastDraws.set(run, (last = { seed, drawn }));
+  }
+  return last.drawn.slice(0, Math.ceil(last.drawn.length * sample - 1e-9));
 }
 
 /** The sample comes first, in the order drawn, so that it is still a random one if the reviewer stops half way. */

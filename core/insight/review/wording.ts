@@ -51,13 +51,14 @@ export function calibrationCaveats(calibration: Calibration): string[] {
 }
 
 export function formatLean({ favours }: LengthLean): string {
-  if (favours === null) return "The judge's errors show no lean by length that chance would not explain.";
+  if (favours === null) return "There is no clear sign that the judge's errors favour long or short answers.";
   return `The judge's errors favour ${favours} answers, by more than chance would explain.`;
 }
 
 /** For each half of the answers: its name, then its false passes and false fails, out of those that could have been. */
 export function leanRows({ median_length, short, long }: LengthLean): [string, string, string][] {
-  const share = (wrong: number, right: number) => `${formatCount(wrong)} of ${formatCount(wrong + right)}`;
+  const share = (wrong: number, right: number) =>
+    wrong + right === 0 ? '–' : `${formatCount(wrong)} of ${formatCount(wrong + right)}`;
   const row = (name: string, half: Confusion): [string, string, string] => [
     `${name} ${plural(Math.floor(median_length), 'character')}`,
     share(half.false_pass, half.both_fail),
