@@ -9,7 +9,7 @@ const URGENCY: Status[] = ['fail', 'error', 'ungraded', 'pass'];
 const LOOKS: Record<Status, { icon: string; color: string; word: string }> = {
   fail: { icon: 'error', color: 'testing.iconFailed', word: 'failed' },
   error: { icon: 'warning', color: 'list.warningForeground', word: 'broke' },
-  ungraded: { icon: 'question', color: 'testing.iconSkipped', word: 'ungraded' },
+  ungraded: { icon: 'circle-slash', color: 'testing.iconSkipped', word: 'ungraded' },
   pass: { icon: 'pass', color: 'testing.iconPassed', word: 'passed' },
 };
 

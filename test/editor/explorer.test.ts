@@ -64,6 +64,7 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   await editor.screenshot('explorer-3-trace');
 
   await editor.reload();
+  await editor.runCommand('View: Show Testing');
   await expectTree('shop.cases.yaml (Failed)');
   await editor.screenshot('explorer-4-reloaded');
 
@@ -74,7 +75,8 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   await expectTree('shop.cases.yaml (Passed)');
 
   // A continuous run follows a save, for the case that it was turned on for.
-  await testRow(page, 'shop.cases.yaml').click();
+  const suite = testRow(page, 'shop.cases.yaml');
+  if ((await suite.getAttribute('aria-expanded')) === 'false') await suite.locator('.monaco-tl-twistie').click();
   await testRow(page, 'slow').waitFor();
   await testRow(page, 'stock').hover();
   await testRow(page, 'stock').getByLabel('Turn on Continuous Run').click();
@@ -85,7 +87,7 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   await expect.poll(() => callsIn(shop.root), PATIENCE).toEqual(['stock deep', 'stock fast']);
 
   // Traits are tags.
-  await page.locator('.test-explorer .monaco-editor, .testing-filter-wrapper').first().click();
+  await page.locator('.testing-filter-wrapper .monaco-editor').first().click();
   await editor.type('@casetrace:refusal ');
   await expect
     .poll(async () => (await testTree(page)).filter((row) => /^ {2}\S/.test(row)), PATIENCE)

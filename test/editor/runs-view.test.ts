@@ -23,6 +23,8 @@ const FILES = { 'agent.mjs': SHOP_AGENT, 'casetrace.yaml': SHOP_TARGET, 'shop.ca
 
 async function openAsTrace(editor, name) {
   await editor.runCommand('View: Show Explorer');
+  // Rows move while the explorer catches up with the files that runs have made.
+  await editor.page.getByRole('treeitem', { name: 'calls.log' }).waitFor();
   await chooseFromMenu(editor.page.getByRole('treeitem', { name }), 'Open as trace');
 }
 
