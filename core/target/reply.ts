@@ -51,9 +51,9 @@ export function outcomeOfText(text: string): Outcome {
 function hidesReplyObject(lines: string[]): boolean {
   let opening: number | undefined;
   return lines.some((line, index) => {
-    if (line === '{') opening = index;
+    if (/^(?:\S.*)?\{$/.test(line)) opening = index;
     if (opening !== undefined && line.startsWith('}')) {
-      const spread = `${lines.slice(opening, index).join('\n')}}`;
+      const spread = `{${lines.slice(opening + 1, index).join('\n')}}`;
       opening = undefined;
       if (isReplyObject(tryParseJson(spread))) return true;
     }

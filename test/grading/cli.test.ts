@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { judgeAll, modelServer } from '../support/model-server';
+import { judgeAll, marked, modelServer } from '../support/model-server';
 import { project } from '../support/project';
 
 const ECHO = 'export default ({ inputs }) => ({ output: inputs.query, steps: [] });';
@@ -30,6 +30,44 @@ test('a judged case is cached between runs, and a leaked key reaches no file', a
   expect(await statuses('grade', 'latest')).toEqual(['ungraded', 'ungraded']);
   const files = readdirSync(path('.casetrace'), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
   expect(files.filter((name) => readFileSync(join(path('.casetrace'), name), 'utf8').includes(key))).toEqual([]);
+});
+
+test('a suite with every kind of evaluator is graded as written', async () => {
+  const criteria = [5, 3].map((score, index) => ({ id: `c${index + 1}`, reason: 'So.', quotes: [], score }));
+  const judge = await modelServer((request) => {
+    if (request.prompt.includes('Criteria:')) return JSON.stringify({ criteria });
+    return request.prompt.includes('Assertions:') ? judgeAll(request) : marked(2);
+  });
+  const { json } = project({
+    'agent.mjs': `export default ({ inputs }) => ({
+      output: inputs.query, cost_usd: 0.1, steps: inputs.quiet ? null : [{ name: 'search' }, { name: 'browse' }] });`,
+    'a.cases.yaml': `
+target: { module: { path: agent.mjs } }
+judge: ${judge.settings()}
+evaluators:
+  - correctness
+  - clarity: { gate: false }
+  - rubric: { criteria: { tone: Is warm, brevity: Is short } }
+  - composite: { allowed_tools: [search], threshold: 0.6 }
+cases:
+  - id: seen
+    inputs: { query: 'Say {{this}} and \${env:HOME}' }
+    outputs: &expected
+      assertions:
+        - Repeats the question
+        - Bonus: is kind
+      forbidden: [Calls place_order]
+  - { id: unseen, inputs: { query: Hi, quiet: true }, outputs: *expected }
+`,
+  });
+  const { results, exitCode } = await json(['run']);
+  const verdicts = results.map((result) => result.verdicts.map(({ status, score }) => `${status} ${score}`));
+  expect(verdicts).toEqual([
+    ['pass 1', 'fail 0.25', 'pass 4', 'pass 0.65'],
+    ['ungraded null', 'fail 0.25', 'pass 4', 'ungraded null'],
+  ]);
+  expect([results.map(({ status }) => status), exitCode]).toEqual([['pass', 'ungraded'], 3]);
+  expect(judge.requests.filter(({ prompt }) => prompt.includes('Say {{this}} and ${env:HOME}'))).toHaveLength(6);
 });
 
 test('a JSON Schema and a runaway pattern work in the bundle', async () => {

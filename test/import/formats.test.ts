@@ -242,6 +242,12 @@ test.each([
   ['a record with no steps, said outright', 'complete', { input: QUESTION, output: ANSWER, steps: [] }],
   ["a record with another tool's steps", 'unknown', { input: QUESTION, output: ANSWER, steps: [{ action: 'search' }] }],
   ['a request alone', 'unknown', { messages: run.chat.slice(0, 2) }],
+  ['a request with only the text of its answer', 'partial', { messages: run.chat.slice(0, 2), output: ANSWER }],
+  [
+    'messages with their calls beside them',
+    'partial',
+    { messages: [run.chat[1], run.chat[5]], intermediate_steps: [['search']] },
+  ],
   ['a response alone', 'partial', { choices: [{ message: run.chat[5] }] }],
   ['messages that stop at a call', 'partial', run.chat.slice(0, 3)],
   ['a request that goes on from a stored response', 'partial', { previous_response_id: 'r0', input: run.responses }],
@@ -257,4 +263,80 @@ test.each([
   const { trace } = await imported({ 'trace.json': content });
   expect(trace.coverage).toBe(coverage);
   expect(trace.coverage_note === undefined).toBe(coverage === 'complete');
+});
+
+describe('no call is lost to the way it is wrapped', () => {
+  const [toolName, args, result] = ['look', { sku: 'A' }, { price: 3 }];
+  const invocation = { state: 'result', toolCallId: 'c', toolName, args, result };
+  test.each([
+    ['a UI part', [{ role: 'assistant', parts: [{ type: 'tool-invocation', toolInvocation: invocation }] }]],
+    ['a UI part with no id', [{ role: 'assistant', parts: [{ type: 'tool-invocation', toolName, args, result }] }]],
+    ['a list on a UI message', [{ role: 'assistant', content: '', toolInvocations: [invocation] }]],
+    [
+      'a block that is not in a list',
+      [
+        { role: 'assistant', content: { type: 'tool_use', id: 'c', name: toolName, input: args } },
+        { role: 'user', content: { type: 'tool_result', tool_use_id: 'c', content: result } },
+      ],
+    ],
+    [
+      'Bedrock',
+      [
+        { role: 'assistant', content: [{ toolUse: { toolUseId: 'c', name: toolName, input: args } }] },
+        { role: 'user', content: [{ toolResult: { toolUseId: 'c', content: [{ json: result }] } }] },
+      ],
+    ],
+    [
+      'Gemini',
+      [
+        { role: 'model', parts: [{ functionCall: { name: toolName, args } }] },
+        { role: 'function', parts: [{ functionResponse: { name: toolName, response: result } }] },
+      ],
+    ],
+  ])('%s', async (_name, messages) => {
+    const { trace } = await imported({ 'trace.json': [run.chat[1], ...messages, run.chat[5]] });
+    expect(toolCalls(trace).map(({ name, input, output }) => [name, input, output])).toEqual([
+      [toolName, args, result],
+    ]);
+  });
+
+  test("a Python decorator's keywords", async () => {
+    const steps = [{ name: toolName, input: { args: [], kwargs: args } }];
+    const { trace } = await imported({ 'trace.json': { input: QUESTION, output: ANSWER, steps } });
+    expect(toolCalls(trace)[0].input).toEqual(args);
+  });
+});
+
+test("an ATIF sub-agent's steps lie under the call that started it, and its reply is not the answer", async () => {
+  const calling = (id, function_name, result) => ({
+    source: 'agent',
+    message: '',
+    tool_calls: [{ tool_call_id: id, function_name, arguments: {} }],
+    observation: { results: [{ source_call_id: id, content: 'ok', ...result }] },
+    metrics: { prompt_tokens: 10, completion_tokens: 1 },
+  });
+  const child = {
+    trajectory_id: 'child',
+    steps: [
+      { source: 'user', message: 'Look it up.' },
+      { ...calling('c0', 'earlier'), is_copied_context: true },
+      { ...calling('c1', 'search'), llm_call_count: 0 },
+      { source: 'agent', message: 'Found.' },
+    ],
+  };
+  const steps = [
+    { source: 'user', message: QUESTION },
+    calling('c1', 'delegate', { subagent_trajectory_ref: [{ trajectory_id: 'child' }] }),
+    { source: 'agent', message: ANSWER },
+  ];
+  const { trace } = await imported({ 'trace.json': { ...run.atif, steps, subagent_trajectories: [child] } });
+  const [delegate, search] = toolCalls(trace);
+  expect([delegate, search]).toMatchObject([
+    { name: 'delegate', output: 'ok' },
+    { name: 'search', output: 'ok', parent: delegate.id },
+  ]);
+  expect(trace).toMatchObject({ output: ANSWER, coverage: 'complete', usage: { input_tokens: 20 } });
+  expect(trace.steps.filter(({ kind }) => kind === 'llm')).toHaveLength(3);
+  expect(trace.conversation).toEqual([{ role: 'user', content: QUESTION }]);
+  expect((await imported({ 'trace.json': { ...run.atif, steps } })).trace.coverage).toBe('partial');
 });

@@ -22,6 +22,7 @@ test.each([
   'loading... {"steps": [], "output": "hi"}',
   '{"level": "info"}\n{"output": "hi"}',
   'loading\n{\n  "output": "hi"\n}\ndone',
+  'loading... {\n  "output": "hi"\n}',
   "{'output': 'hi'}",
   "{\n  output: 'hi'\n}",
   '{"output": "cut sho',

@@ -81,7 +81,8 @@ function stepsOf(utterances: readonly Utterance[], answerAt: number, began: numb
       const { model, usage, cost: cost_usd } = said;
       const start_ms = now === undefined ? undefined : Math.min(previous ?? now, now);
       const output = shownReply(said);
-      add({ kind: 'llm', name: model ?? 'model', output, status: 'ok', model, usage, cost_usd, start_ms, end_ms: now });
+      const [kind, name] = said.scripted ? (['other', 'dispatch'] as const) : (['llm', model ?? 'model'] as const);
+      add({ kind, name, output, status: 'ok', model, usage, cost_usd, start_ms, end_ms: now });
       for (const thought of said.thoughts) add({ kind: 'thought', name: 'thinking', output: thought, status: 'ok' });
       const open = openCalls(said);
       const parallel = open.length > 1 ? new Set(open) : undefined;

@@ -11,7 +11,7 @@ import { coverageOf } from './span/coverage';
 import { dialogueOf } from './span/dialogue';
 import { hasEnded, type Span } from './span/span';
 import { buildTree, byStart, type Node } from './span/tree';
-import { decoded, elapsed, firstOf, isoTime, known, objectOf, textOf, type Maybe } from './values';
+import { decoded, elapsed, firstOf, idOf, isoTime, known, objectOf, textOf, type Maybe } from './values';
 
 export type { Span };
 
@@ -77,11 +77,12 @@ function errorOf({ error, events, attributes }: Span, trustEvents = false): stri
   const thrown = events.findLast((event) => event.name === 'exception')?.attributes;
   const flagged = attributes['gen_ai.tool.status'] === 'error' || attributes['error.type'] != null;
   if (error === undefined && !flagged && !(thrown && trustEvents)) return undefined;
+  const status = idOf(attributes['http.response.status_code'] ?? attributes['http.status_code']);
   return (
     textOf(error) ??
     textOf(thrown?.['exception.message']) ??
     textOf(thrown?.['exception.type'] ?? attributes['error.type']) ??
-    ''
+    (status === undefined ? '' : `HTTP ${status}`)
   );
 }
 

@@ -15,6 +15,7 @@ function messageOf(step: JsonObject, agent: JsonObject): Utterance {
   return {
     ...said,
     model: textOf(step.model_name ?? agent.model_name),
+    scripted: step.llm_call_count === 0,
     usage: readUsage(step.metrics),
     cost: countOf(objectOf(step.metrics).cost_usd),
     time: timeOf(step.timestamp),
@@ -43,6 +44,8 @@ class Trajectories {
     const embedded = new Map(objectsOf(trajectory.subagent_trajectories).map((each) => [each.trajectory_id, each]));
     this.elsewhere ||= trajectory.continued_trajectory_ref != null;
     for (const step of objectsOf(trajectory.steps)) {
+      // What a sub-agent was handed of its parent's history is counted there.
+      if (step.is_copied_context === true && within !== undefined) continue;
       const said = { ...messageOf(step, objectOf(trajectory.agent)), within };
       const observed = objectsOf(objectOf(step.observation).results);
       this.utterances.push(said);

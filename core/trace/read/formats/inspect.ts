@@ -32,7 +32,7 @@ function scoreOf(value: Maybe): number | undefined {
 }
 
 /** The first score is the task's headline figure, and alone decides. The others may be any measure at all. */
-function verdictsOf(sample: JsonObject): Verdict[] {
+function verdictsOf(sample: JsonObject, answer: string | null): Verdict[] {
   const verdicts = Object.entries(objectOf(sample.scores)).flatMap(([scorer, score]) => {
     const { value, explanation, reason } = objectOf(score);
     const parts: [string, Maybe][] = isObject(value)
@@ -42,7 +42,7 @@ function verdictsOf(sample: JsonObject): Verdict[] {
       const verdict = scoreVerdict(
         name,
         scoreOf(part),
-        [`Scored ${asText(part ?? 'nothing')}.`, textOf(explanation)].join(' ').trim(),
+        [`Scored ${asText(part ?? 'nothing')}.`, explanation === answer ? '' : textOf(explanation)].join(' ').trim(),
       );
       return reason === 'grader_failed' || reason === 'scoring_failed'
         ? { ...verdict, status: 'error' as const }
@@ -69,7 +69,7 @@ export const readInspectSample: Format = (record, sink) => {
   trace.usage ??= addUsage(Object.values(objectOf(sample.model_usage)).map(readUsage));
   trace.latency_ms ??= (countOf(sample.total_time) ?? 0) * 1000 || undefined;
   trace.error = textOf(objectOf(sample.error).message);
-  const verdicts = verdictsOf(sample);
+  const verdicts = verdictsOf(sample, trace.output);
   sink.trace({
     format: 'inspect',
     id: idOf(sample.uuid),

@@ -1,6 +1,6 @@
 import { UserError } from '../../../util/errors';
 import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
-import { addUsage } from '../../queries';
+import { addUsage, toolCalls } from '../../queries';
 import { TRACE_VERSION, type Trace } from '../../trace';
 import type { Verdict } from '../../verdict';
 import { isCallType, isResultType } from '../message/parts';
@@ -30,6 +30,7 @@ const REQUESTS = ['request', 'responses_create_params', 'body'];
 const QUESTIONS = ['input', 'inputs', 'question', 'query', 'prompt'];
 const LISTS_AND_QUESTIONS = [...LISTS, ...QUESTIONS];
 const ANSWERS = ['response', 'output', 'outputs', 'answer', 'completion', 'final_output'];
+const STEPS_BESIDE = ['steps', 'intermediate_steps', 'tool_calls', 'toolCalls', 'tools_called'];
 const NOT_METADATA = new Set([
   ...LISTS,
   ...REQUESTS,
@@ -105,12 +106,18 @@ function conversationIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> 
   const last = reader.utterances.at(-1);
   if (response !== undefined) reader.read(response);
   else if (last?.role !== 'assistant') reader.read(textOf(answer), 'assistant');
+  const answeredApart = response === undefined && last?.role === 'user' && reader.utterances.at(-1) !== last;
 
   const model = textOf(request.model);
   if (model) for (const said of reader.utterances) said.model ??= model;
   const trace = markOpenEnds(traceOfUtterances(reader.utterances, reader.unread));
   if (request.previous_response_id != null)
     markPartial(trace, 'The request goes on from a response that is not in it.');
+  if (answeredApart && last.results.length === 0)
+    markPartial(trace, 'The record has no steps between the last question and the answer.');
+  const beside = STEPS_BESIDE.find((key) => listOf(record[key]).length > 0);
+  if (beside && toolCalls(trace).length === 0)
+    markPartial(trace, `The record's "${beside}" are not among its messages.`);
   const { object, type, created, created_at } = objectOf(response);
   trace.started_at ??= isoTime(timeOf(created ?? created_at));
   return { trace, format: object === 'response' ? 'openai-responses' : type === 'message' ? 'anthropic' : apiOf(list) };

@@ -3,7 +3,7 @@ import { firstOf, idOf, listOf, objectOf, textOf, type Maybe } from '../values';
 import type { Call, CallResult, Utterance } from './utterance';
 
 const CALL_ID = ['call_id', 'callId', 'tool_call_id', 'toolCallId', 'tool_use_id', 'toolUseId', 'source_call_id', 'id'];
-const TOOL_NAME = ['name', 'toolName', 'tool_name', 'function_name', 'tool.name', 'function'];
+const TOOL_NAME = ['name', 'toolName', 'tool_name', 'function_name', 'tool.name', 'function', 'tool'];
 const ARGUMENTS = ['arguments', 'args', 'input', 'tool.args', 'action', 'operation', 'queries', 'code'];
 const RESULT = ['output', 'result', 'response', 'content', 'results', 'outputs'];
 
@@ -11,6 +11,7 @@ const TEXT_PART = /^(?:(?:input_|output_|summary_|reasoning_)?text|refusal)$/;
 const THOUGHT_PART = /^(?:thinking|reasoning|redacted_thinking)$/;
 const CALL_PART = /(?:tool_use|[_-]call)$/;
 const RESULT_PART = /(?:tool[_-](?:result|return|error)|_call_(?:output|result|response))$/;
+const UI_TOOL_PART = /^tool(?:$|-(?!approval))/;
 const MEDIA_PART = /image|audio|video|file|document|blob|uri/;
 
 /** Gemini and Bedrock name a part by its one key, where the others give it a type. */
@@ -29,6 +30,12 @@ export function isCallType(type: string): boolean {
 
 export function isResultType(type: string): boolean {
   return RESULT_PART.test(type);
+}
+
+/** Whether a content block is a call or a result. */
+export function isToolPart(part: JsonObject): boolean {
+  const type = asText(part.type);
+  return isCallType(type) || isResultType(type) || KEYED_PARTS.some(([key]) => isObject(part[key]));
 }
 
 export function isThoughtType(type: string): boolean {
@@ -51,6 +58,10 @@ export function readCall(part: JsonObject, type = ''): Call {
 export function readOutput(content: Maybe): Maybe {
   if (typeof content !== 'object' || content === null) return content ?? undefined;
   const blocks = Array.isArray(content) ? content : [content];
+  // Bedrock wraps a value as { json }.
+  const [only] = blocks;
+  if (Array.isArray(content) && blocks.length === 1 && isObject(only) && Object.keys(only).join() === 'json')
+    return only.json;
   const texts = blocks.map((block) => {
     if (!isObject(block)) return undefined;
     const isText = typeof block.type === 'string' ? TEXT_PART.test(block.type) : Object.keys(block).length === 1;
@@ -96,6 +107,12 @@ function addCall(said: Utterance, part: JsonObject, type: string): void {
   }
 }
 
+/** An AI SDK UI message has one part for a call and its result, of the type tool-NAME or tool-invocation. */
+export function addUiCall(said: Utterance, part: JsonObject, type = ''): void {
+  said.calls.push(readCall(part, type.replace(/^tool-/, '')));
+  if (firstOf(part, [...RESULT, 'errorText']) !== undefined) said.results.push(readResult(part, 'tool_result'));
+}
+
 function addText(said: Utterance, text: string | undefined, separator: string): void {
   if (text !== undefined) said.text += said.text === '' ? text : separator + text;
 }
@@ -126,9 +143,7 @@ function addTypedPart(said: Utterance, part: JsonObject, type: string, separator
   else if (isThoughtType(type)) {
     const thought = thoughtOf(part);
     if (thought !== undefined) said.thoughts.push(thought);
-  } else if (part.toolCallId != null) {
-    // An AI SDK UI message has one part for a call and its result, of the type tool-NAME.
-    said.calls.push(readCall(part, type.replace(/^tool-/, '')));
-    if (part.output !== undefined || part.errorText != null) said.results.push(readResult(part, 'tool_result'));
-  } else addText(said, MEDIA_PART.exec(type)?.[0].replace(/.+/, '[$&]'), '\n');
+  } else if (part.toolCallId != null || UI_TOOL_PART.test(type))
+    addUiCall(said, objectOf(part.toolInvocation ?? part), type);
+  else addText(said, MEDIA_PART.exec(type)?.[0].replace(/.+/, '[$&]'), '\n');
 }

@@ -1,7 +1,7 @@
 import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
 import { readUsage } from '../usage';
 import { decoded, firstOf, listOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
-import { addPart, isCallType, isResultType, isThoughtType, readCall, readResult } from './parts';
+import { addPart, addUiCall, isCallType, isResultType, isThoughtType, isToolPart, readCall, readResult } from './parts';
 import { join, utterance, type Utterance } from './utterance';
 
 type Role = Utterance['role'];
@@ -40,15 +40,17 @@ export function isMessage(value: Maybe): value is JsonObject {
 function readMessage(message: JsonObject, role: Role): Utterance {
   const said = utterance(role);
   const content = message.parts ?? message.content ?? message.contents ?? message.refusal ?? '';
-  if (role === 'tool' && !objectsOf(content).some((part) => itemRoleOf(part) ?? part.toolResult)) {
+  if (role === 'tool' && !objectsOf(content).some(isToolPart)) {
     said.results.push(readResult(message.parts ? { ...message, content } : message));
     return said;
   }
   if (typeof content === 'string') said.text = content;
   else if (Array.isArray(content)) content.forEach((part, index) => addPart(said, part, content[index - 1]));
+  else if (isObject(content) && isToolPart(content)) addPart(said, content);
   else said.text = textOf(objectOf(content).text) ?? asText(content);
   if (role !== 'assistant') return said;
 
+  if (said.calls.length === 0) for (const part of objectsOf(message.toolInvocations)) addUiCall(said, part);
   const extra = objectOf(message.additional_kwargs);
   const listed = [
     ...objectsOf(decoded(message.tool_calls ?? message.toolCalls)),

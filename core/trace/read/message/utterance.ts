@@ -27,6 +27,8 @@ export interface Utterance {
   /** The id of the model response that it is, or is a piece of. */
   id?: string;
   model?: string;
+  /** The agent's own code said it, with no call to a model. */
+  scripted?: boolean;
   usage?: Usage;
   cost?: number;
   /** Milliseconds since 1970. */

@@ -11,6 +11,7 @@ import { keysOf, kindOf, statedIn, type Fact } from './stated';
 
 /** OpenInference calls any LangChain runnable with "agent" in its name an agent, prompts and parsers included. */
 const RUNNABLE = /^Runnable[A-Z]|Parser$|PromptTemplate$/;
+const UUID = /^(?:invoke_agent )?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Events in which the GenAI conventions put what would otherwise be the span's attributes. */
 const DETAILS_EVENT = /^gen_ai\.(?:client\.inference|content)\./;
 /** Tools that the provider runs. Instrumentations leave them out of a reply's messages, and the raw reply has them. */
@@ -48,6 +49,8 @@ export function factsOf(span: Span): Facts {
       }),
   };
 
+  // An agent with no name of its own is given its id for one.
+  if (kind === 'agent' && UUID.test(facts.name ?? span.name)) facts.name = 'agent';
   if (kind === 'tool' || kind === 'retrieval') {
     const inEvent = (name: string, key: string) => span.events.find((event) => event.name === name)?.attributes[key];
     facts.input ??= inEvent('gen_ai.tool.message', 'content') ?? structure(attributes, 'prompt');
