@@ -5,25 +5,25 @@ import { version } from '../package.json';
 import { DetailedError, EXIT, type CommandModule, type ExitCode } from './command';
 import { printJson, printNote } from './output';
 
-const COMMANDS = {
-  init: 'Create a suite and a starter agent, or convert existing tests',
-  validate: 'Check suite files without running them',
-  run: 'Run cases against the agent and grade them',
-  grade: "Grade a stored run's traces again, with no call to the agent",
-  import: 'Store trace files as a run',
-  show: "Print a stored run, or one case's trajectory",
-  runs: 'List, delete or prune stored runs',
-  report: "Print or export a run's scorecard",
-  compare: 'Compare two runs, or two matrix entries',
-  merge: 'Join the shards of a run',
-  review: "Triage failures and review the judge's verdicts",
-  calibrate: 'Measure how well the judge agrees with people',
-  monitor: 'Report on production traces and raise alerts',
-  draft: 'Draft a case from a trace, or variants of a case',
-  doctor: 'Run one case and say what arrived from the agent and the judge',
-  schema: 'Print the JSON Schema of suite files',
-  lsp: 'Start the language server',
-  mcp: 'Start the MCP server for coding agents',
+const COMMANDS: Record<string, [load: () => Promise<CommandModule>, summary: string]> = {
+  init: [() => import('./commands/init'), 'Create a suite and a starter agent, or convert existing tests'],
+  validate: [() => import('./commands/validate'), 'Check suite files without running them'],
+  run: [() => import('./commands/run'), 'Run cases against the agent and grade them'],
+  grade: [() => import('./commands/grade'), "Grade a stored run's traces again, with no call to the agent"],
+  import: [() => import('./commands/import'), 'Store trace files as a run'],
+  show: [() => import('./commands/show'), "Print a stored run, or one case's trajectory"],
+  runs: [() => import('./commands/runs'), 'List, delete or prune stored runs'],
+  report: [() => import('./commands/report'), "Print or export a run's scorecard"],
+  compare: [() => import('./commands/compare'), 'Compare two runs, or two matrix entries'],
+  merge: [() => import('./commands/merge'), 'Join the shards of a run'],
+  review: [() => import('./commands/review'), "Triage failures and review the judge's verdicts"],
+  calibrate: [() => import('./commands/calibrate'), 'Measure how well the judge agrees with people'],
+  monitor: [() => import('./commands/monitor'), 'Report on production traces and raise alerts'],
+  draft: [() => import('./commands/draft'), 'Draft a case from a trace, or variants of a case'],
+  doctor: [() => import('./commands/doctor'), 'Run one case and say what arrived from the agent and the judge'],
+  schema: [() => import('./commands/schema'), 'Print the JSON Schema of suite files'],
+  lsp: [() => import('./commands/lsp'), 'Start the language server'],
+  mcp: [() => import('./commands/mcp'), 'Start the MCP server for coding agents'],
 };
 
 export async function main(args: string[]): Promise<ExitCode> {
@@ -34,11 +34,11 @@ export async function main(args: string[]): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.passed;
   const program = new Command('casetrace').description('Evals for AI agents.').version(version).exitOverride();
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, summary] of Object.entries(COMMANDS)) {
+  for (const [name, [load, summary]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     // Only the command in use is loaded, which keeps start-up short.
     if (name !== wanted) continue;
-    const module = (await import(`./commands/${name}.ts`)) as CommandModule;
+    const module = await load();
     module.define(command);
     command.action(async () => {
       exitCode = await module.execute(command);

@@ -33,7 +33,7 @@ function isBuiltIn({ kind, name }: Mark): boolean {
 /** The files in which the name means what it means here. */
 async function scopeOf(workspace: Workspace, file: SourceFile, mark: Mark): Promise<SourceFile[]> {
   if (isBuiltIn(mark) || mark.kind === 'tag' || mark.kind === 'tool') {
-    const suites = [file, ...(await workspace.suitesUnder(workspace.folders))];
+    const suites = [file, ...(await workspace.suitesUnder(workspace.searched))];
     return [...new Set(suites.flatMap((suite) => (suite.config ? [suite.config, suite] : [suite])))];
   }
   const config = file.document.kind === 'config' ? file : file.config;
@@ -97,6 +97,10 @@ export async function rename(
   const { kind } = mark;
   const changes: NonNullable<WorkspaceEdit['changes']> = {};
   for (const each of await scopeOf(workspace, file, mark)) {
+    const { pieces, text } = each.document;
+    if (pieces.some(({ reading }) => reading.broken) && text.includes(mark.name)) {
+      throw refusal(`${each.name} has a syntax error, so the name could be missed there. Mend that first.`);
+    }
     const spans = spansToRename(each, mark);
     if (spans.length === 0) continue;
     if (kind !== 'tag' && kind !== 'path' && newName !== mark.name && each.context.names[kind].has(newName)) {

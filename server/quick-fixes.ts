@@ -19,19 +19,21 @@ interface Remedy {
   edit: WorkspaceEdit;
 }
 
-export function quickFixes(file: SourceFile, range: Range): CodeAction[] {
+export function quickFixes(file: SourceFile, range: Range, canCreateFiles: boolean): CodeAction[] {
   const start = file.document.offsetAt({ line: range.start.line, character: 0 });
   const end = file.document.offsetAt({ line: range.end.line, character: Infinity });
   return problemsOf(file)
     .filter((each) => each.start <= end && each.end >= start)
     .slice(0, MOST_PROBLEMS)
     .flatMap((each) =>
-      remediesFor(file, each).map((remedy, index) => ({
-        ...remedy,
-        kind: CodeActionKind.QuickFix,
-        diagnostics: [toDiagnostic(file, each)],
-        isPreferred: index === 0,
-      })),
+      remediesFor(file, each)
+        .filter(({ edit }) => canCreateFiles || !edit.documentChanges)
+        .map((remedy, index) => ({
+          ...remedy,
+          kind: CodeActionKind.QuickFix,
+          diagnostics: [toDiagnostic(file, each)],
+          isPreferred: index === 0,
+        })),
     );
 }
 
@@ -73,7 +75,7 @@ function declarations(file: SourceFile, at: Problem): Remedy[] {
   const edit = (document: SuiteDocument) => declare(document, `${kind}s`, name, meaning);
   const here = remedy(title, file, edit(file.document));
   if (file.config) return [...here, ...remedy(`${title} in ${CONFIG_NAME}`, file.config, edit(file.config.document))];
-  if (here.length > 0 || file.document.kind === 'config') return here;
+  if (here.length > 0 || file.document.kind === 'config' || !file.uri.startsWith('file:')) return here;
 
   const uri = URI.file(join(dirname(file.path), CONFIG_NAME)).toString();
   const newText = edit(new SuiteDocument('', 'config'))?.text ?? '';

@@ -124,7 +124,12 @@ function answerRequests(connection: Connection, workspace: Workspace, publisher:
   );
   connection.onPrepareRename(atCursor(prepareRename));
   connection.onRenameRequest(atCursor((file, offset, { newName }) => rename(workspace, file, offset, newName)));
-  connection.onCodeAction(inFile((file, { range }) => quickFixes(file, range)));
+  connection.onCodeAction(
+    inFile((file, { range }) => {
+      const operations = publisher.capabilities.workspace?.workspaceEdit?.resourceOperations ?? [];
+      return quickFixes(file, range, operations.includes('create'));
+    }),
+  );
   connection.onDocumentSymbol(inFile(documentSymbols));
   connection.onWorkspaceSymbol(({ query }) => workspaceSymbols(workspace, query));
   connection.onFoldingRanges(

@@ -70,7 +70,7 @@ export async function workspaceSymbols(workspace: Workspace, query: string): Pro
     return letters.every((letter) => (from = id.indexOf(letter, from) + 1) > 0);
   };
   const isWhole = ({ reading }: PlacedCase) => Number(reading.id.toLowerCase().includes(query.toLowerCase()));
-  const files = await workspace.suitesUnder(workspace.folders);
+  const files = await workspace.suitesUnder(workspace.searched);
   return files
     .flatMap((file) => casesIn(file.document.pieces).map((each) => ({ file, ...each })))
     .filter(({ reading }) => matches(reading.id.toLowerCase()))

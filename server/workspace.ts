@@ -1,22 +1,17 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { TextDocumentContentChangeEvent } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { SuiteDocument } from '../core/suite/document';
 import { findConfigFile, findSuiteFiles, isConfigFile } from '../core/suite/find';
 import { readSuiteText, UnreadableFile } from '../core/suite/load';
-import { findProjectRoot } from '../core/system/files';
+import { findProjectRoot, findUp, isInside } from '../core/system/files';
 import { UserError } from '../core/util/errors';
 import { Project, stampOf } from './project';
 import { SourceFile } from './source-file';
 
 /** With more changes than this at once, as from a rename, one new split is quicker than as many edits. */
 const FEW_CHANGES = 8;
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** Every file that the server knows. An open document's text wins over what is on disk. */
 export class Workspace {
@@ -27,6 +22,14 @@ export class Workspace {
 
   get openFiles(): SourceFile[] {
     return [...this.opened.values()];
+  }
+
+  /** Where to look for other suites: the editor's folders, and the repository of an open file outside them. */
+  get searched(): string[] {
+    const strays = this.openFiles.filter(({ path }) => !this.folders.some((folder) => isInside(folder, path)));
+    // With no repository, the file's folder may be a whole home folder, so only the file itself is looked at.
+    const around = ({ path }: SourceFile) => findUp(dirname(path), '.casetrace', '.git') ?? path;
+    return [...new Set([...this.folders, ...strays.map(around)])];
   }
 
   open(uri: string, text: string, version: number): SourceFile {

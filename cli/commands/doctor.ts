@@ -36,8 +36,9 @@ export async function execute(command: Command): Promise<ExitCode> {
       else printDiagnosis(diagnosis);
       return diagnosis.status === 'pass' ? EXIT.passed : EXIT.undecided;
     } catch (error) {
-      if (signal.aborted) return EXIT.cancelled;
-      throw error;
+      if (!signal.aborted) throw error;
+      if (options.json) printJson({ error: 'Cancelled.' });
+      return EXIT.cancelled;
     }
   });
 }

@@ -1,7 +1,7 @@
-import type { Run } from '../store/records';
-import { labelOf } from '../trace/result-key';
+import type { Result, Run } from '../store/records';
+import { keyOf, labelOf } from '../trace/result-key';
 import { formatCount, formatPercent, oneLine, plural } from '../util/format';
-import { compareRuns, type Change } from './compare';
+import { compareRuns, type Change, type ChangeKind } from './compare';
 import { knownRate } from './scorecard';
 import { formatPasses } from './wording';
 
@@ -46,7 +46,13 @@ function checkBaseline(run: Run, baseline: Run): GateResult {
   if (paired === 0) {
     return { gate, held: false, message: `The baseline ${base.id} has none of these results, so it proves nothing.` };
   }
-  const lost = changes.filter(({ before, after }) => before?.status === 'pass' && after && after.status !== 'pass');
+  const renamed = renamedPasses(run, baseline, changes);
+  const lost = changes.filter(
+    (change) =>
+      (change.before?.status === 'pass' || renamed.has(keyOf(change))) &&
+      change.after &&
+      change.after.status !== 'pass',
+  );
   if (lost.length > 0) {
     const names = lost.slice(0, NAMED_LOSSES).map(describeLoss).join(', ');
     const more = lost.length > NAMED_LOSSES ? ` and ${formatCount(lost.length - NAMED_LOSSES)} more` : '';
@@ -66,7 +72,27 @@ function checkBaseline(run: Run, baseline: Run): GateResult {
   return { gate, held: true, message: sentences.filter(Boolean).join(' ') };
 }
 
+/** The keys of new results that ask what a pass of the baseline asked, under an id that is now gone. */
+function renamedPasses(run: Run, baseline: Run, changes: Change[]): Set<string> {
+  const resultsThatWere = (kind: ChangeKind, { results }: Run) => {
+    const keys = new Set(changes.filter((change) => change.kind === kind).map(keyOf));
+    return results.filter((result) => result.inputs_fingerprint !== undefined && keys.has(keyOf(result)));
+  };
+  const question = ({ config, inputs_fingerprint }: Result) => JSON.stringify([config, inputs_fingerprint]);
+  const passed = new Set(
+    resultsThatWere('removed', baseline)
+      .filter(({ status }) => status === 'pass')
+      .map(question),
+  );
+  return new Set(
+    resultsThatWere('added', run)
+      .filter((result) => passed.has(question(result)))
+      .map(keyOf),
+  );
+}
+
 function describeLoss(change: Change): string {
-  const how = change.kind === 'edited' ? `edited, ${change.after?.status}` : change.after?.status;
+  const edit = change.kind === 'edited' ? 'edited, ' : change.kind === 'added' ? 'renamed, ' : '';
+  const how = `${edit}${change.after?.status}`;
   return `${oneLine(labelOf(change))} (${how})`;
 }

@@ -15,19 +15,28 @@ export function readDotEnv(suite: Suite, root: string): Environment {
   return Object.assign({}, ...present.map((file) => parseEnv(readText(file)))) as Environment;
 }
 
-/** Replaces `${env:NAME}` in every text of `settings`. A variable's value is never expanded in its turn. */
-export function expandEnv<Settings>(settings: Settings, env: Environment, where: string): Settings {
-  if (Array.isArray(settings)) return settings.map((item: unknown) => expandEnv(item, env, where)) as Settings;
+/** A variable's value is never expanded in its turn. */
+function expand<Settings>(settings: Settings, env: Environment, unset: (name: string) => string): Settings {
+  if (Array.isArray(settings)) return settings.map((item: unknown) => expand(item, env, unset)) as Settings;
   if (isObject(settings)) {
-    const entries = Object.entries(settings).map(([key, item]) => [key, expandEnv(item, env, where)]);
+    const entries = Object.entries(settings).map(([key, item]) => [key, expand(item, env, unset)]);
     return Object.fromEntries(entries) as Settings;
   }
   if (typeof settings !== 'string') return settings;
-  return settings.replace(/\$\{env:([^}]*)\}/g, (_reference, name: string) => {
-    const value = Object.hasOwn(env, name) ? env[name] : undefined;
-    if (value !== undefined) return value;
+  const valueOf = (name: string) => (Object.hasOwn(env, name) ? env[name] : undefined) ?? unset(name);
+  return settings.replace(/\$\{env:([^}]*)\}/g, (_reference, name: string) => valueOf(name)) as Settings;
+}
+
+/** Replaces `${env:NAME}` in every text of `settings`. */
+export function expandEnv<Settings>(settings: Settings, env: Environment, where: string): Settings {
+  return expand(settings, env, (name) => {
     throw new UserError(
       `${where} uses \${env:${name}}, which is not set. Set it, or put it in a .env beside the file.`,
     );
-  }) as Settings;
+  });
+}
+
+/** For settings that will not be used: a variable that is not set counts as empty. */
+export function expandKnown<Settings>(settings: Settings, env: Environment): Settings {
+  return expand(settings, env, () => '');
 }

@@ -19,14 +19,14 @@ export interface Task {
   attempt(number: number, signal: AbortSignal): Promise<AttemptRecord>;
 }
 
-const costOf = (attempt: Attempt) => sumKnown([attempt.stats.cost_usd, attempt.judge_cost_usd]) ?? 0;
 const keyOnly = ({ suite, case: id, config }: Planned) => ({ suite, case: id, config });
 
-/** Watches what a run has cost against `maxCostUsd`. */
-function watchBudget(session: Session, stored: readonly Attempt[]) {
+/** Watches what a run has cost against `maxCostUsd`. A re-grade does not pay for the agent again. */
+function watchBudget(session: Session, stored: readonly Attempt[], callsAgent: boolean) {
+  const costOf = ({ stats, judge_cost_usd = 0 }: Attempt) => judge_cost_usd + (callsAgent ? (stats.cost_usd ?? 0) : 0);
   const limit = session.options.maxCostUsd;
   let spent = sumKnown(stored.map(costOf)) ?? 0;
-  let warned = false;
+  let warned = !callsAgent;
   return {
     spend(attempt: Attempt) {
       spent += costOf(attempt);
@@ -38,7 +38,8 @@ function watchBudget(session: Session, stored: readonly Attempt[]) {
     },
     // Sums of cents fall a hair short in binary.
     isSpent: () => limit !== undefined && spent >= limit - 1e-12,
-    describe: () => `The run stopped at ${formatCost(spent)}, having reached its cost limit.`,
+    describe: () =>
+      `The run stopped at ${formatCost(spent)}, having reached its cost limit, which counts all its attempts.`,
   };
 }
 
@@ -53,6 +54,7 @@ export async function execute(session: Session, writer: RunWriter, tasks: readon
   const budget = watchBudget(
     session,
     tasks.flatMap((task) => task.stored),
+    header.kind === 'run',
   );
   const jobs = tasks.flatMap((task) => {
     const total = task.stored.length + task.missing.length;

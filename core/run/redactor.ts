@@ -1,5 +1,6 @@
 import type { Body } from '../store/records';
 import { REDACTED } from '../trace/trace';
+import { escapeRegExp } from '../util/format';
 
 /** A run of this many characters from a secret counts as a leak in text that was cut or quoted from a longer one. */
 const FRAGMENT_LENGTH = 10;
@@ -20,7 +21,7 @@ function spellings(secret: string): string[] {
 
 function anyOf(texts: readonly string[]): string {
   const longestFirst = [...new Set(texts)].sort((a, b) => b.length - a.length);
-  return longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  return longestFirst.map(escapeRegExp).join('|');
 }
 
 /** Gives back the very same value where nothing changes, which is nearly always. */

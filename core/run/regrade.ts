@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Attempt, Body, Planned, Result, Run, SuiteRecord } from '../store/records';
 import { Store } from '../store/store';
-import { gradingFingerprint } from '../suite/case-fingerprint';
+import { gradingFingerprint, inputsFingerprint } from '../suite/case-fingerprint';
 import type { Suite } from '../suite/suite';
 import { keyOf, labelOf, type ResultKey } from '../trace/result-key';
 import { userTurns } from '../trace/user-signals';
@@ -43,7 +45,7 @@ class Regrading {
         return this.session.grade(work.suite, work.case, { ...body, case: snapshot }, signal);
       });
     }
-    this.needsRun.push({ suite: result.suite, case: result.case, config: result.config });
+    this.needsRun.push({ suite: now.suite, case: now.case, config: now.config });
     const reason = 'The inputs or the matrix entry changed after this trace was recorded. Run the case again.';
     const stale: Verdict = {
       evaluator: 'inputs',
@@ -118,6 +120,27 @@ function onlySuite(suites: readonly Suite[]): Suite {
   );
 }
 
+/** Today's suite for each file of the run, leaving out those that exist and were not asked for. A gone file may have moved. */
+function suitesToday(source: Run, suites: readonly Suite[], root: string): Map<string, Suite | undefined> {
+  const files = source.header.suites.map(({ file }) => file);
+  const homes = new Map<string, Suite | undefined>();
+  const newcomers = new Set(suites.filter(({ file }) => !files.includes(file)));
+  for (const file of files) {
+    const same = suites.find((suite) => suite.file === file);
+    if (same) homes.set(file, same);
+    if (same ?? existsSync(resolve(root, file))) continue;
+    const asked = new Map(
+      source.results.flatMap((each) => (each.suite === file ? [[each.case, each.inputs_fingerprint]] : [])),
+    );
+    const [moved, rival] = [...newcomers].filter(({ cases }) =>
+      cases.some(({ id, inputs }) => asked.get(id) === inputsFingerprint(inputs)),
+    );
+    homes.set(file, rival ? undefined : moved);
+    if (moved && !rival) newcomers.delete(moved);
+  }
+  return homes;
+}
+
 /** Grades a stored run's traces as the suites stand today, as a new run and with no call to the agent. */
 export async function regradeRun(
   name: string,
@@ -140,23 +163,25 @@ export async function regradeRun(
     );
     records = header.suites.map(({ file, name }) => ({ ...session.recordOf(suite), file, name }));
   } else {
+    const homes = suitesToday(source, suites, options.root);
     const today = workByKey(suites);
+    const workOf = (result: Result) => {
+      const suite = homes.get(result.suite);
+      return suite && today.get(keyOf({ ...result, suite: suite.file }));
+    };
     const pairs = source.results.flatMap((result) => {
-      const work = today.get(keyOf(result));
+      const work = workOf(result);
       return work ? [{ result, work }] : [];
     });
     if (pairs.length === 0) throw new UserError(`No case of run ${header.id} is in today's suites. Run them first.`);
     tasks = select(pairs, ({ work }) => work.key, selection).map(({ result, work }) =>
       regrading.caseTask(result, work),
     );
-    records = header.suites.flatMap(({ file, target_fingerprint }) =>
-      suites
-        .filter((suite) => suite.file === file)
-        .map((suite) => ({ ...session.recordOf(suite), target_fingerprint })),
-    );
-    const gone = source.results.filter(
-      (each) => !today.has(keyOf(each)) && records.some(({ file }) => file === each.suite),
-    );
+    records = header.suites.flatMap(({ file, target_fingerprint }) => {
+      const suite = homes.get(file);
+      return suite ? [{ ...session.recordOf(suite), target_fingerprint }] : [];
+    });
+    const gone = source.results.filter((each) => homes.has(each.suite) && !workOf(each));
     if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${listed(gone)}.`);
   }
 

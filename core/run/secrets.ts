@@ -11,7 +11,10 @@ const SHORTEST_SECRET = 8;
 const SECRET_WORD =
   /(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|APIKEY|CREDENTIALS?)$|^(?:KEYS?|PASS|PAT|AUTH|AUTHORIZATION|COOKIE|SIG|SIGNATURE|SECRETS)$/;
 /** A name such as TOKEN_URL or SSH_AUTH_SOCK is about a secret, and holds none. */
-const ABOUT_A_SECRET = /^(?:URL|URI|ENDPOINT|HOST|SOCK|PATH|FILE|DIR|ENV|NAME|TYPE|MODE|METHOD|LIMIT|COUNT|IF)$/;
+const ABOUT_A_SECRET =
+  /^(?:URL|URI|ENDPOINT|HOST|SOCK|PATH|FILE|DIR|ENV|NAME|TYPE|MODE|METHOD|LIMIT|COUNT|IF|MODEL|PROVIDER|REGION|PROJECT|DOMAIN|ISSUER|AUDIENCE|SCOPES?|VERSION|ALGORITHM|ENABLED|EXPIRY|TTL|TIMEOUT|MS|SECONDS|BUDGET|THRESHOLD|RATE)$/;
+/** Keys that open nothing. */
+const LOOKUP_KEY = /\b(?:SORT|CACHE|PARTITION|FOREIGN|INPUT|OUTPUT|MEMORY|LOOKUP) KEYS?$/;
 const PUBLIC_HEADER =
   /^(?:content-.*|accept.*|user-agent|cache-control|origin|(?:http-)?referer|x-title|.*-(?:version|beta))$/i;
 
@@ -23,6 +26,7 @@ function marksSecret(name: string): boolean {
     .toUpperCase()
     .split(/[^A-Z]+/)
     .filter(Boolean);
+  if (LOOKUP_KEY.test(words.join(' '))) return false;
   return words.some((word) => SECRET_WORD.test(word)) && !ABOUT_A_SECRET.test(words.at(-1) ?? '');
 }
 
@@ -33,10 +37,12 @@ function withoutScheme(value: string): string {
 
 function inUrl(text: string): string[] {
   if (!text.includes('://') || !URL.canParse(text)) return [];
-  const { username, password, searchParams } = new URL(text);
+  const { protocol, username, password, searchParams } = new URL(text);
+  // A lone name is a token on the web, and only a name to a database.
+  const token = /^(?:postgres|mysql|mariadb|mongodb|ssh)/.test(protocol) ? [] : [unescape(username)];
   const login = `${unescape(username)}:${unescape(password)}`;
   return [
-    ...(password ? [unescape(password), Buffer.from(login).toString('base64')] : [unescape(username)]),
+    ...(password ? [unescape(password), Buffer.from(login).toString('base64')] : token),
     ...(password && password.length < SHORTEST_SECRET ? [`${username}:${password}@`] : []),
     ...[...searchParams].flatMap(([name, value]) => (marksSecret(name) ? [value] : [])),
   ];

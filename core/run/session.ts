@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { EVALUATORS } from '../evaluators/catalog';
 import { costOf } from '../evaluators/cost';
 import type { Grading, JudgeSettings } from '../evaluators/grading';
 import { validateCalls } from '../grade/checks';
@@ -7,6 +8,7 @@ import type { ChatModel } from '../model/chat-model';
 import type { Body, SuiteRecord } from '../store/records';
 import { Store } from '../store/store';
 import type { AttemptRecord } from '../store/writer';
+import { judgeFingerprint } from '../suite/case-fingerprint';
 import type { TargetSettings } from '../suite/schema/target';
 import type { Case, Suite } from '../suite/suite';
 import { fingerprint } from '../system/fingerprint';
@@ -15,7 +17,8 @@ import type { ResultKey } from '../trace/result-key';
 import type { Trace } from '../trace/trace';
 import type { Verdict } from '../trace/verdict';
 import { UserError } from '../util/errors';
-import { expandEnv, readDotEnv } from './environment';
+import { expandEnv, expandKnown, readDotEnv } from './environment';
+import { localPathHider } from './local-paths';
 import type { EngineOptions } from './options';
 import type { Work } from './plan';
 import { recordAttempt } from './record';
@@ -30,10 +33,22 @@ interface Prepared {
   secrets: string[];
 }
 
+function asksJudge(grading: Grading): boolean {
+  return grading.evaluators.some(({ key }) => {
+    const definition = EVALUATORS.get(key);
+    return definition?.kind === 'judge' && definition.appliesTo?.(grading) !== false;
+  });
+}
+
+const expandJudge = (suite: Suite, env: Environment) =>
+  expandEnv(suite.grading.judge, env, `The judge of ${suite.file}`);
+
 function prepare(suite: Suite, { root, env: inherited }: EngineOptions, use: 'run' | 'grade'): Prepared {
   const dotEnv = readDotEnv(suite, root);
   const env = { ...dotEnv, ...inherited };
-  const judge = expandEnv(suite.grading.judge, env, `The judge of ${suite.file}`);
+  // A judge in casetrace.yaml also reaches the suites that only have checks, and those run without its variables.
+  const needsJudge = [suite, ...suite.cases].some(({ grading }) => asksJudge(grading));
+  const judge = needsJudge ? expandJudge(suite, env) : expandKnown(suite.grading.judge, env);
   let target: Prepared['target'];
   if (use === 'run') {
     if (!suite.target) {
@@ -48,7 +63,9 @@ function prepare(suite: Suite, { root, env: inherited }: EngineOptions, use: 'ru
       folder: resolve(root, dirname(at.file)),
     };
   }
-  const secrets = [...findSecrets(dotEnv), ...findSecrets(env, [judge, target?.settings, suite.matrix])];
+  // Grading calls no target, but the cases that it stores again may hold the target's secrets.
+  const settings = [judge, expandKnown(suite.target?.settings, env), suite.matrix];
+  const secrets = [...findSecrets(dotEnv), ...findSecrets(env, settings)];
   return { env, judge, target, secrets };
 }
 
@@ -58,6 +75,7 @@ export class Session {
   readonly redactor: Redactor;
   private readonly prepared: Map<Suite, Prepared>;
   private readonly grader: Grader;
+  private readonly hidePaths: (body: Body) => Body;
   private readonly targets = new Map<string, Promise<Target>>();
 
   /** Throws before anything runs where a suite lacks a target or a variable. Grading alone needs no target. */
@@ -68,6 +86,7 @@ export class Session {
   ) {
     const { root, env, storedKeys = {}, fallbackJudge } = options;
     this.store = new Store(root);
+    this.hidePaths = localPathHider(root);
     this.prepared = new Map([...new Set(suites)].map((suite) => [suite, prepare(suite, options, use)]));
     this.redactor = new Redactor([
       ...findSecrets(env, { keys: Object.values(storedKeys) }),
@@ -100,6 +119,7 @@ export class Session {
       name: suite.name,
       target_fingerprint: target && fingerprint(this.redactor.json([target.settings, suite.matrix])),
       judge_fingerprint: judge && fingerprint(lent?.identity ?? this.redactor.json(judge)),
+      written_judge_fingerprint: judgeFingerprint(suite.grading),
       judge_model: judge && ('model' in judge ? judge.model : judge.name),
       traits: suite.traits,
       distractors: suite.distractors,
@@ -121,20 +141,20 @@ export class Session {
     const { trace } = body;
     if (trace.error !== undefined)
       return { ...body, verdicts: [targetFault(suite, trace.error)], exchanges: undefined };
-    const { env, judge } = this.settingsOf(suite);
-    const grading = { ...subject.grading, judge };
+    const { env } = this.settingsOf(suite);
+    const grading = { ...subject.grading, judge: asksJudge(subject.grading) ? expandJudge(suite, env) : undefined };
     const { verdicts, exchanges } = await this.grader.grade({ ...subject, grading }, trace, { env, signal });
     return { ...body, verdicts, exchanges: exchanges.length > 0 ? exchanges : undefined };
   }
 
   record(key: ResultKey, attempt: number, body: Body, grading: Grading): AttemptRecord {
-    return recordAttempt({ ...key, attempt }, body, this.redactor, figuresOf(body.trace, grading));
+    return recordAttempt({ ...key, attempt }, this.hidePaths(body), this.redactor, figuresOf(body.trace, grading));
   }
 
   /** The suite's judge, or the fallback where there is no suite or it names none. */
-  judgeOf(suite: Suite | undefined): Promise<ChatModel | undefined> {
-    const settings = suite && this.settingsOf(suite);
-    return this.grader.judgeModel(settings?.judge, settings?.env ?? this.options.env);
+  async judgeOf(suite: Suite | undefined): Promise<ChatModel | undefined> {
+    const { env } = suite ? this.settingsOf(suite) : this.options;
+    return this.grader.judgeModel(suite && expandJudge(suite, env), env);
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { RunHeader } from '../store/records';
 import { loadSuite } from '../suite/load';
 import type { Suite } from '../suite/suite';
+import { UserError } from '../util/errors';
 
 type LoadOptions = Parameters<typeof loadSuite>[1];
 type Diagnostics = ReturnType<typeof loadSuite>['diagnostics'];
@@ -20,5 +22,16 @@ export function loadSuites(
 
 /** The suite files that a stored run was made from. */
 export function suiteFilesOf(header: RunHeader, root: string): string[] {
+  if (header.imported) {
+    throw new UserError(
+      `Run ${header.id} holds imported traces, and has no cases to run. "casetrace runs" lists the others.`,
+    );
+  }
+  const gone = header.suites.find(({ file }) => !existsSync(resolve(root, file)));
+  if (gone) {
+    throw new UserError(
+      `Run ${header.id} was made from ${gone.file}, which is gone. Put it back, or grade the run by today's suites: casetrace grade ${header.id} .`,
+    );
+  }
   return header.suites.map(({ file }) => resolve(root, file));
 }

@@ -15,6 +15,8 @@ export const suiteRecordSchema = z.object({
   name: z.string(),
   target_fingerprint: z.string().optional(),
   judge_fingerprint: z.string().optional(),
+  /** Of the suite's `judge` before `${env:NAME}` is expanded, which the editor can compare as the user types. */
+  written_judge_fingerprint: z.string().optional(),
   judge_model: z.string().optional(),
   traits: descriptions,
   distractors: descriptions,

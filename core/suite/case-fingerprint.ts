@@ -16,6 +16,12 @@ export function gradingFingerprint({ checks, assertions, evaluators, tools }: Gr
   return parts.map((part) => fingerprint(part).slice(0, 10)).join('-');
 }
 
+/** Covers what can change a judge's verdict, so not its key or its patience. */
+export function judgeFingerprint({ judge }: Grading): string | undefined {
+  const neutral = { api_key_env: null, headers: null, timeout_ms: null, max_retries: null };
+  return judge && fingerprint({ ...judge, ...neutral });
+}
+
 /** Which parts differ between two grading fingerprints. */
 export function gradingChanges(before: string, after: string): Record<'checks' | 'assertions' | 'evaluators', boolean> {
   const differs = (part: number) => before.split('-')[part] !== after.split('-')[part];

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { codeOf, messageOf, UserError } from '../util/errors';
 
 const READ_FAULTS: Record<string, string> = {
@@ -49,4 +49,9 @@ export function projectPath(root: string, file: string): string {
 /** A file that ships beside the running bundle, such as a worker or the panel's script. */
 export function bundlePath(name: string): string {
   return join(import.meta.dirname, name);
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -41,3 +41,8 @@ export function oneLine(text: string, length = 120): string {
     length,
   );
 }
+
+/** A pattern that matches this text as it is. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -3,7 +3,12 @@ import type { EvaluatorUse, Grading } from '../../core/evaluators/grading';
 import { gradeChecks } from '../../core/grade/checks';
 import type { PastResult } from '../../core/store/history';
 import type { Body } from '../../core/store/records';
-import { gradingChanges, gradingFingerprint, inputsFingerprint } from '../../core/suite/case-fingerprint';
+import {
+  gradingChanges,
+  gradingFingerprint,
+  inputsFingerprint,
+  judgeFingerprint,
+} from '../../core/suite/case-fingerprint';
 import { DEFAULT_EVALUATOR } from '../../core/suite/schema/suite';
 import type { Inputs, MatrixEntry } from '../../core/suite/suite';
 import { attemptStatus } from '../../core/trace/status';
@@ -34,10 +39,12 @@ export interface CurrentCase {
   complete: boolean;
 }
 
+type Changes = ReturnType<typeof gradingChanges> & { judge: boolean };
+
 const EDITED: Judgement = { status: 'stale', reason: 'Edited since it was graded.' };
 
 /** Grades checks again, and keeps those stored verdicts that still hold. It asks no judge and runs no user code. */
-export function regradeStored({ result }: PastResult, bodies: () => Body[], now: CurrentCase): LiveAttempt[] {
+export function regradeStored({ run, result }: PastResult, bodies: () => Body[], now: CurrentCase): LiveAttempt[] {
   const only = (whole: Judgement, each?: Judgement): LiveAttempt => ({
     whole,
     checks: each ? now.grading.checks.map(() => each) : [],
@@ -49,7 +56,11 @@ export function regradeStored({ result }: PastResult, bodies: () => Body[], now:
   if (!now.inputs || inputsFingerprint(now.inputs) !== result.inputs_fingerprint) {
     return [outdated('The inputs changed. Run the case again.')];
   }
-  const changes = gradingChanges(result.grading_fingerprint ?? '', gradingFingerprint(now.grading));
+  const then = run.header.suites.find(({ file }) => file === result.suite);
+  const changes = {
+    ...gradingChanges(result.grading_fingerprint ?? '', gradingFingerprint(now.grading)),
+    judge: then?.written_judge_fingerprint !== judgeFingerprint(now.grading),
+  };
   return bodies().map((body) => {
     if (entryChanged(body, now.entry)) return outdated('The matrix entry changed. Run the case again.');
     if (body.trace.error !== undefined) return only({ status: 'error', reason: body.trace.error });
@@ -62,7 +73,7 @@ function entryChanged(body: Body, entry: MatrixEntry | undefined): boolean {
   return stored !== undefined && !stored.includes(REDACTED) && stored !== canonicalJson(entry);
 }
 
-function regradeAttempt(body: Body, now: CurrentCase, changes: ReturnType<typeof gradingChanges>): LiveAttempt {
+function regradeAttempt(body: Body, now: CurrentCase, changes: Changes): LiveAttempt {
   const { grading } = now;
   const checks = gradeChecks(grading.checks, grading, body.trace, now.inputs);
   const storedFor = (name: string) => body.verdicts.find(({ by, evaluator }) => by !== 'check' && evaluator === name);
@@ -75,13 +86,14 @@ function regradeAttempt(body: Body, now: CurrentCase, changes: ReturnType<typeof
       changes.evaluators ||
       (definition?.kind === 'code'
         ? changes.checks || changes.assertions
-        : use.key === DEFAULT_EVALUATOR && changes.assertions);
+        : (definition?.kind === 'judge' && changes.judge) || (use.key === DEFAULT_EVALUATOR && changes.assertions));
     return (isEdited ? undefined : storedFor(evaluatorName(use))) ?? EDITED;
   });
 
   const correctness = storedFor(DEFAULT_EVALUATOR);
   const assertions = grading.assertions.map(({ text, forbidden }): Judgement | undefined => {
     if (!grading.evaluators.some(({ key }) => key === DEFAULT_EVALUATOR)) return undefined;
+    if (changes.judge) return EDITED;
     const finding = correctness?.findings?.find(
       (each) => each.text === text && (each.pattern === 'forbidden') === forbidden,
     );

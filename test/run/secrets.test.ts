@@ -39,6 +39,19 @@ test('secrets are graded as they are, and then reach no stored file, report or o
   expect(statuses(await folder.json(['grade'], { env }))).toEqual({ leak: 'ungraded', crash: 'error' });
 });
 
+test("a re-grade keeps the target's own secrets out too", async () => {
+  const folder = project({
+    'agent.mjs': agent('return "yes"'),
+    'a.cases.yaml': stringify({
+      target: { ...COMMAND, env: { SHOP_KEY: 'Zq81vvLm4TTx92' } },
+      cases: [caseOf('a', 'My key is Zq81vvLm4TTx92')],
+    }),
+  });
+  await folder.cli(['run']);
+  expect(statuses(await folder.json(['grade']))).toEqual({ a: 'pass' });
+  expect(everythingIn(folder.path('.casetrace'))).not.toContain('Zq81');
+});
+
 test("a password that is also one of the format's words leaves the run readable", async () => {
   const folder = project({
     'agent.mjs': agent('return { output: "yes, complete", steps: [] }'),
@@ -57,6 +70,9 @@ test('credentials are secrets, and settings that only sound like them are not', 
     SSH_AUTH_SOCK: '/run/agent.socket',
     TOKEN_URL: 'https://login.invalid/token',
     KEYBOARD: 'us-international',
+    FIRST_PASS_MODEL: 'small-model',
+    SORT_KEY: 'relevance',
+    DATABASE_URL: 'postgres://postgres@localhost/shop',
     PWD: '/home/project',
     PGPASSWORD: 'from-variable',
     JUDGE: 'named-in-config',

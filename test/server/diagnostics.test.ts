@@ -186,3 +186,28 @@ test('a store that cannot be read does not keep a file from being checked', asyn
   const { open } = await editor({ '.casetrace/runs': 'not a folder' });
   expect(await open('a.cases.yaml', withMetadata('traits: [nope]')).problems()).toEqual(['unknown-trait: nope']);
 });
+
+test.each([
+  [
+    '- { id: a, inputs: { query: ¦Red, green, or blue?, size: 1 } }',
+    '- { id: a, inputs: { query: "Red, green, or blue?", size: 1 } }',
+  ],
+  ['checks: [called: { tool: t, args: { max: ¦1,000 } }]', 'checks: [called: { tool: t, args: { max: "1,000" } }]'],
+  ['target: { command: ¦node agent.mjs }', 'target: { command: [node, agent.mjs] }'],
+])('%s is an error with a fix', async (typed, fixed) => {
+  const { open, applied } = await editor();
+  const file = open('a.cases.yaml', typed);
+  const actions = await file.ask('codeAction', {
+    range: { start: file.position, end: file.position },
+    context: { diagnostics: [] },
+  });
+  expect(actions.map(({ diagnostics, edit }) => [diagnostics[0].severity, applied(edit)['a.cases.yaml']])).toEqual([
+    [1, fixed],
+  ]);
+});
+
+test('a header that is written as text is not repeated in the message', async () => {
+  const { open } = await editor();
+  const file = open('a.cases.yaml', 'target: { http: { url: "http://localhost", headers: Bearer Zq81vvLm4 } }');
+  expect((await file.diagnostics()).map(({ message }) => message)).toContain('"headers" must be a map, not text.');
+});

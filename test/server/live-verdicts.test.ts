@@ -199,3 +199,17 @@ test('other editors get the verdicts as inlay hints', async () => {
     { label: '✓ pass', position: { line: 5, character: 24 } },
   ]);
 });
+
+test('another judge makes its verdicts stale, and another timeout does not', async () => {
+  const model = await modelServer(judgement(['met']));
+  const suite = CASES.replace('      checks:', '      assertions:\n        - Gives the watts\n      checks:');
+  const { file } = await afterRun(`judge: ${model.settings({ timeout_ms: 50_000 })}\n${suite}`);
+  file.replace('50000', '60000');
+  expect(await file.verdicts()).toContain('- Gives the watts  => pass');
+  file.replace('scripted', 'another');
+  expect(await file.verdicts()).toEqual([
+    '- id: a  => stale: Edited since it was graded.',
+    '- Gives the watts  => stale: Edited since it was graded.',
+    '- contains: 90 W  => pass',
+  ]);
+});

@@ -138,3 +138,15 @@ test('a case that was made from a trace has a lens that leads to it', async () =
     arguments: [{ uri: file.uri, case: 'a', origin: 'run/trace#2' }],
   });
 });
+
+test('with no workspace folder, a rename covers the repository, and refuses to pass over a broken file', async () => {
+  const tagged = (tag) => `- id: a\n  inputs: { query: q }\n  metadata: { tags: [${tag}] }\n`;
+  const { open, applied, write } = await editor({ 'b.cases.yaml': tagged('smoke') }, { folders: [] });
+  const file = open('a.cases.yaml', tagged('smo¦ke'));
+  expect(applied(await file.ask('rename', { newName: 'quick' }))).toEqual({
+    'a.cases.yaml': tagged('quick'),
+    'b.cases.yaml': tagged('quick'),
+  });
+  write('b.cases.yaml', tagged('smoke').replace('q }', '"q }'));
+  await expect(file.ask('rename', { newName: 'quick' })).rejects.toThrow('b.cases.yaml has a syntax error');
+});

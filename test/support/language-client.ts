@@ -41,7 +41,11 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
     workspaceFolders: folders.map((name) => ({ uri: uriOf(name), name })),
     initializationOptions: { casetraceClient },
     capabilities: {
-      workspace: { workspaceFolders: true, codeLens: { refreshSupport: true } },
+      workspace: {
+        workspaceFolders: true,
+        codeLens: { refreshSupport: true },
+        workspaceEdit: { resourceOperations: ['create'] },
+      },
       textDocument: { completion: { completionItem: { snippetSupport: snippets } } },
     },
   });

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { oneLine, plural } from '../../util/format';
 import { nearest } from '../../util/suggest';
+import { flowText } from '../edits/style';
 import { problem, replacement, type Problem, type Span } from '../problems';
 import { describeShape, fieldOf, type Shape } from '../schema/shape';
 import { lineEnd } from '../yaml/lines';
@@ -132,11 +133,17 @@ function mismatch({ node, subject }: Site, shape: Shape, at: Span, text: string)
   if (shape.role === 'check' || shape.role === 'evaluator') return bareName(node.text, shape, at, node);
   const choices = shape.values.map(String);
   const meant = /^(yes|on)$/i.test(node.text) && choices.includes('true') ? 'true' : nearest(node.text, choices);
-  const message = `${subject} must be ${wanted}, not ${shown}.`;
+  // The message underlines the text and need not repeat it. In place of a list or a map, it may be a header or a command with a key.
+  const message = `${subject} must be ${wanted}, not ${(shape.item ?? shape.fields) ? 'text' : shown}.`;
   if (meant === node.text || (shape.number && /^-?\d+(\.\d+)?$/.test(node.text))) {
     return say(`${message} Remove the quotes.`, node.text);
   }
   if (meant !== undefined) return say(`${message} Did you mean "${meant}"?`, meant);
+  if (subject === '"command"' && /\s/.test(node.text)) {
+    const words = /^[\w\s./=:@-]+$/.test(node.text) ? node.text.trim().split(/\s+/) : undefined;
+    const advice = 'No shell reads it, so give each argument its own item, as in [node, agent.mjs].';
+    return say(`${message} ${advice}`, words && flowText(words));
+  }
   return shape.item?.text && node.style !== 'block' ? say(`${message} Put it in [ ].`, `[${typed}]`) : say(message);
 }
 

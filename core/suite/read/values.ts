@@ -4,7 +4,7 @@ import { nearest } from '../../util/suggest';
 import { problem, replacement, type Problem } from '../problems';
 import { FREE, isFree, type Role, type Shape } from '../schema/shape';
 import { wrongIndent } from '../yaml/syntax-errors';
-import { isEmpty, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
+import { isEmpty, type Entry, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
 
 /** A node whose schema gives it a role. */
 export interface Sighting {
@@ -51,6 +51,8 @@ export class ValueReader {
 
   private map(node: MapNode, shape: Shape): JsonObject {
     const entries: [string, Json][] = [];
+    const cut = node.flow && !node.aliased ? cutByComma(node, shape, this.text) : undefined;
+    if (cut) this.problems.push(cut);
     for (const { key, value } of node.entries) {
       const field = shape.fields?.get(key.text) ?? shape.rest;
       if (!field) {
@@ -91,6 +93,26 @@ export function missingSpace(word: ScalarNode, keys: string[]): Problem | undefi
   if (key === undefined) return undefined;
   const fix = replacement(word, `${key}: ${word.text.slice(key.length + 1).trim()}`, 'Add the space');
   return problem('yaml-syntax', word, `Put a space after "${key}:".`, fix);
+}
+
+/** `{ query: red, or blue }` asks only "red". Where keys are fixed, the rest is reported as an unknown one. */
+function cutByComma({ entries }: MapNode, shape: Shape, text: string): Problem | undefined {
+  const isRest = (entry?: Entry) =>
+    entry?.key.style === 'plain' &&
+    !entry.key.aliased &&
+    entry.value.end === entry.key.end &&
+    !shape.fields?.has(entry.key.text);
+  const first = shape.rest ? entries.findIndex((entry, index) => index > 0 && isRest(entry)) : -1;
+  const head = entries[first - 1]?.value;
+  if (head?.kind !== 'scalar' || head.style !== 'plain' || isEmpty(head)) return undefined;
+  let last = first;
+  while (isRest(entries[last + 1])) last++;
+  const whole = { start: head.start, end: entries[last]?.key.end ?? head.end, aliased: head.aliased };
+  const typed = text.slice(whole.start, whole.end);
+  const fix = typed.includes('\n')
+    ? undefined
+    : replacement(whole, JSON.stringify(typed), 'Put the whole text in quotes');
+  return problem('text-after-comma', whole, 'Inside { }, a comma ends the text. Put all of it in quotes.', fix);
 }
 
 /** A heading such as `checks:` with nothing under it yet is the same as none. */
