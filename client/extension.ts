@@ -4,6 +4,9 @@ import { doctor } from './commands/doctor';
 import { openAsTrace } from './commands/open-as-trace';
 import { openResult, openTrace, regrade, runAgain, runCase, runSuite } from './commands/run';
 import type { Subject } from './commands/subject';
+import { gradeImport } from './draft/grade-import';
+import { makeCase } from './draft/make-case';
+import { registerDrafting } from './draft/register';
 import { guarded, registerCommands } from './faults';
 import { SavedJudge } from './judge/saved';
 import { setUpJudge } from './judge/set-up';
@@ -32,6 +35,8 @@ export function activate(context: vscode.ExtensionContext): void {
     review: (source, intent) => carryOutReview(services, source, intent),
     sendRequest: (type, params) => client.sendRequest(type.method, params),
     runCase: (root, key) => guarded(() => runAgain(services, root, key)),
+    makeCase: (root, ref, column) => makeCase(services, root, ref, column),
+    gradeImport: (root, run) => gradeImport(services, root, run),
   });
   const services: Services = { projects, runner, explorer, panel, judge };
 
@@ -41,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRunsView(services),
     registerReviewCommands(services),
     registerOnboarding(context),
+    registerDrafting(services),
     registerCommands({
       [LENS_COMMANDS.runSuite]: (subject: Subject) => runSuite(services, subject),
       [LENS_COMMANDS.runCase]: (subject: Subject) => runCase(services, subject),

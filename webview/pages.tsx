@@ -3,6 +3,8 @@ import { DiffPage } from './diff/diff-page';
 import { ComparisonPage } from './overview/comparison-page';
 import { OverviewPage } from './overview/overview-page';
 import { ResultsPage } from './overview/results-page';
+import { ConversationsPage } from './production/conversation-list';
+import { ProductionPage } from './production/production-page';
 import type { Route } from './protocol/routes';
 import { ResultPage } from './result/result-page';
 import { CalibrationPage } from './review/calibration-page';
@@ -26,6 +28,10 @@ export function pageFor(route: Route): ComponentChildren {
       return <CalibrationPage judge={route.judge} />;
     case 'overview':
       return <OverviewPage run={route.run} />;
+    case 'production':
+      return <ProductionPage run={route.run} />;
+    case 'conversations':
+      return <ConversationsPage {...route} />;
     case 'results':
       return <ResultsPage {...route} />;
     case 'comparison':

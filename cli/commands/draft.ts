@@ -1,14 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { stringify } from 'yaml';
 import { appendCases } from '../../core/draft/append';
-import type { Draft } from '../../core/draft/draft';
-import { draftCases, type DraftRequest } from '../../core/draft/request';
-import { DEFAULT_VARIANTS } from '../../core/draft/variants';
+import { readCaseList, writeCaseList } from '../../core/draft/case-list';
+import { DEFAULT_VARIANTS, type Draft, type DraftRequest } from '../../core/draft/draft';
+import { draftCases } from '../../core/draft/request';
 import { select } from '../../core/run/selection';
 import { Store } from '../../core/store/store';
-import { readCaseList } from '../../core/draft/case-list';
 import { applyEdit } from '../../core/suite/edits/insert';
 import type { Suite } from '../../core/suite/suite';
 import { findProjectRoot, readText } from '../../core/system/files';
@@ -63,7 +61,8 @@ function requestOf(root: string, { from, case: caseId, config, attempt, distract
 }
 
 async function makeDraft(root: string, suite: Suite, options: Options, signal: AbortSignal): Promise<Draft> {
-  if (options.add !== undefined) return { cases: readCaseList(readText(options.add), options.add), warnings: [] };
+  if (options.add !== undefined)
+    return { cases: readCaseList(readText(options.add), options.add), warnings: [], advice: '' };
   return draftCases(requestOf(root, options), suite, { root, env: process.env, signal });
 }
 
@@ -73,19 +72,19 @@ export function execute(command: Command): Promise<ExitCode> {
   const root = findProjectRoot(process.cwd());
   const [suite] = loadValidSuites([file], root) as [Suite];
   return interruptible(async (signal) => {
-    const { cases, warnings } = await makeDraft(root, suite, options, signal);
+    const { cases, warnings, advice } = await makeDraft(root, suite, options, signal);
     // Read now, since the file may have been edited while the judge worked, and with any byte order mark, to keep it.
     const text = readFileSync(file, 'utf8');
     const edit = appendCases(file, text, cases, { root });
     const written = !options.dryRun && options.distractor === undefined;
     if (written) writeFileSync(file, applyEdit(text, edit));
 
-    if (options.json) printJson({ cases, warnings, written });
+    if (options.json) printJson({ cases, warnings, advice, written });
     else {
-      print(plain(stringify(cases, { lineWidth: 0, aliasDuplicateObjects: false })).trimEnd());
+      print(plain(writeCaseList(cases)).trimEnd());
       const keep = `Nothing was written. Save what you want to keep, then: casetrace draft ${command.args[0]} --add FILE`;
-      for (const note of [...warnings, written ? `Added ${plural(cases.length, 'case')} to ${suite.file}.` : keep])
-        printNote(note);
+      const outcome = written ? `Added ${plural(cases.length, 'case')} to ${suite.file}.` : keep;
+      for (const note of [...warnings, advice, outcome].filter(Boolean)) printNote(note);
     }
     return EXIT.passed;
   });

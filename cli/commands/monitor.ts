@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { alertsOf, type Thresholds } from '../../core/insight/production/alerts';
+import { rankConversations } from '../../core/insight/production/conversations';
 import { driftOf, usualSuiteRun } from '../../core/insight/production/drift';
-import { conversationsOf, productionOf, rankConversations } from '../../core/insight/production/production';
+import { conversationsOf, productionOf } from '../../core/insight/production/production';
 import { signalContext } from '../../core/insight/production/signals';
 import { caveatsOf } from '../../core/insight/wording';
 import { Store } from '../../core/store/store';

@@ -1,5 +1,6 @@
+import type { Conversation } from '../../core/insight/production/conversations';
 import type { Drift } from '../../core/insight/production/drift';
-import type { Conversation, Production, Rate } from '../../core/insight/production/production';
+import type { Production, Rate } from '../../core/insight/production/production';
 import { SIGNAL_KEYS, SIGNALS } from '../../core/insight/production/signals';
 import { formatCount, formatPercent, plural } from '../../core/util/format';
 import { colors, print } from '../output';

@@ -1,5 +1,6 @@
 import type { Comparison } from '../../core/insight/compare';
 import { glanceOf, overviewOf } from '../../core/insight/overview';
+import { productionPageOf } from '../../core/insight/production/page';
 import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
 import type { AttemptReview } from '../../core/insight/review/reviewed';
 import { reviewSummaryOf } from '../../core/insight/review/summary';
@@ -8,7 +9,7 @@ import type { Run } from '../../core/store/records';
 import { ReviewStore } from '../../core/store/review-store';
 import type { Store } from '../../core/store/store';
 import { bundlePath, readText } from '../../core/system/files';
-import { reportDocument, type ReportParts } from '../../webview/protocol/report';
+import { reportDocument, type ReadyAnswer, type ReportParts } from '../../webview/protocol/report';
 
 function reviewsOf(run: Run, store: Store): AttemptReview[] {
   return reviewsOfRun(run, new ReviewStore(store.root).read(), (attempt) => store.body(run, attempt));
@@ -24,6 +25,13 @@ function panelWith(store: Store, parts: Pick<ReportParts, 'title' | 'route' | 'a
   });
 }
 
+/** Drift rests on a run of the suite, which the file does not hold. */
+function productionAnswers(run: Run, store: Store): ReadyAnswer[] {
+  if (!run.header.imported) return [];
+  const value = productionPageOf(run, store.infos(), (id) => store.read(id));
+  return [{ name: 'production', params: { run: run.header.id }, value }];
+}
+
 export function runToHtml(run: Run, store: Store): Iterable<string> {
   const { id } = run.header;
   // The file holds no other run to compare with.
@@ -37,6 +45,7 @@ export function runToHtml(run: Run, store: Store): Iterable<string> {
       { name: 'overview', params: { run: id }, value: overview },
       { name: 'reviewSummary', params: { run: id }, value: reviewSummaryOf(run, reviewsOf(run, store)) },
       { name: 'rows', params: firstRows, value: rowsOf(run, firstRows) },
+      ...productionAnswers(run, store),
     ],
     runs: [run],
   });

@@ -9,6 +9,7 @@ import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents
 import { findBody, findResult } from '../../webview/protocol/source';
 import { exportRun } from './export';
 import type { PanelServices } from './services';
+import { showLine } from './show-line';
 import type { StoreSource } from './store-source';
 
 export interface IntentContext {
@@ -29,6 +30,10 @@ export function carryOut(intent: Intent, context: IntentContext): Promise<void> 
       return exportRun(context.source.root, context.source.run(intent.run).header.id);
     case 'runCase':
       return runCase(intent, context);
+    case 'makeCase':
+      return context.services.makeCase(context.source.root, intent.ref, context.column);
+    case 'gradeImport':
+      return context.services.gradeImport(context.source.root, context.source.run(intent.run).header.id);
     case 'openSource':
       return openSource(intent, context);
     case 'addCheck':
@@ -45,19 +50,6 @@ function suiteUri(root: string, path: string): vscode.Uri {
   }
   if (!existsSync(file)) throw new UserError(`${path} has been moved or deleted since this run.`);
   return vscode.Uri.file(file);
-}
-
-async function showLine(uri: vscode.Uri, line: number, { column }: IntentContext): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(uri);
-  const { range, firstNonWhitespaceCharacterIndex } = document.lineAt(
-    Math.max(0, Math.min(line, document.lineCount - 1)),
-  );
-  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-  const beside = column === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
-  await vscode.window.showTextDocument(document, {
-    viewColumn: shown?.viewColumn ?? beside,
-    selection: range.with(range.start.translate(0, firstNonWhitespaceCharacterIndex)),
-  });
 }
 
 async function runCase({ ref }: IntentOf<'runCase'>, { source, services }: IntentContext): Promise<void> {
@@ -82,7 +74,7 @@ async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, con
     const range = outline?.cases.find(({ id }) => id === result.case)?.range;
     if (range && line - caseLine <= range.end.line - range.start.line) moved = range.start.line + 1 - caseLine;
   }
-  await showLine(uri, line + moved - 1, context);
+  await showLine(uri, line + moved - 1, context.column);
 }
 
 function checkFor(kind: CheckKind, { name, input }: Step): { key: string; options: Json } {
@@ -116,5 +108,5 @@ async function addCheck({ ref, step, check }: IntentOf<'addCheck'>, context: Int
   }
   const [first] = edits;
   const linesBefore = first?.newText.split(params.key)[0]?.split('\n').length ?? 1;
-  await showLine(uri, (first?.range.start.line ?? (result.line ?? 1) - 1) + linesBefore - 1, context);
+  await showLine(uri, (first?.range.start.line ?? (result.line ?? 1) - 1) + linesBefore - 1, context.column);
 }

@@ -1,7 +1,9 @@
+import type { ViewColumn } from 'vscode';
 import type { RequestType } from 'vscode-languageserver-protocol';
 import type { ResultKey } from '../../core/trace/result-key';
 import type { ReviewIntent } from '../review/reviewing';
 import type { StoreSource } from './store-source';
+import type { TraceRef } from '../../webview/protocol/routes';
 
 /** What the panel needs from the rest of the extension. */
 export interface PanelServices {
@@ -9,4 +11,6 @@ export interface PanelServices {
   review(source: StoreSource, intent: ReviewIntent): Promise<void>;
   /** Runs one case in one matrix entry, and shows its result. It checks the workspace's trust itself. */
   runCase(root: string, key: ResultKey): Promise<void>;
+  makeCase(root: string, ref: TraceRef, panelColumn: ViewColumn | undefined): Promise<void>;
+  gradeImport(root: string, run: string): Promise<void>;
 }

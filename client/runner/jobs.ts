@@ -52,6 +52,10 @@ export async function perform(job: Job, overlay: Record<string, string>, options
       const { diagnose } = await import('../../core/run/doctor');
       return { runs: [], diagnosis: await diagnose(load([job.file])[0] as Suite, job.case, options) };
     }
+    case 'draft': {
+      const { draftCases } = await import('../../core/draft/request');
+      return { runs: [], draft: await draftCases(job.request, load([job.file])[0] as Suite, options, job) };
+    }
     case 'import':
       return { runs: [await importTraces(job.files, options)] };
     case 'tryJudge':

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { draftRequestSchema, draftSchema } from '../../core/draft/draft';
 import { endpointSchema } from '../../core/model/endpoint';
 import { runEventSchema } from '../../core/run/events';
 import { resultKeySchema } from '../../core/trace/result-key';
@@ -24,6 +25,8 @@ const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('import'), files }),
   z.object({ kind: z.literal('suggestLabel'), ref: traceRefSchema }),
   z.object({ kind: z.literal('rejudge'), model: z.string().optional() }),
+  /** An `unjudged` draft calls no model. */
+  z.object({ kind: z.literal('draft'), file: z.string(), request: draftRequestSchema, unjudged: z.boolean() }),
   z.object({ kind: z.literal('doctor'), file: z.string(), case: z.string().optional() }),
   z.object({ kind: z.literal('tryJudge') }),
 ]);
@@ -62,6 +65,7 @@ const outcomeSchema = z.object({
   runs: z.array(z.string()),
   /** The model that judged the reviewed items again. */
   judge: z.string().optional(),
+  draft: draftSchema.optional(),
   diagnosis: z
     .object({
       case: z.string(),

@@ -41,7 +41,7 @@ export class InvalidSuiteError extends MendableError {
   }
 }
 
-function unsavedSuites(): Record<string, string> {
+export function unsavedSuites(): Record<string, string> {
   const unsaved = vscode.workspace.textDocuments.filter(
     ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && (isSuiteFile(uri.fsPath) || isConfigFile(uri.fsPath)),
   );
@@ -80,8 +80,8 @@ export class Runner implements vscode.Disposable {
 
   /** A cancelled job rejects with the editor's CancellationError. */
   async perform(project: Project, job: Job, options: JobOptions): Promise<Outcome> {
-    // An import only reads a file. Every other job runs the workspace's code or calls a model.
-    const onlyReads = job.kind === 'import';
+    // These two only read files. Every other job runs the workspace's code or calls a model.
+    const onlyReads = job.kind === 'import' || (job.kind === 'draft' && job.unjudged);
     if (!onlyReads) requireTrust();
     const settings = { root: project.root, overlay: unsavedSuites(), concurrency: concurrencyFor(project) };
     const access = onlyReads ? {} : (options.access ?? (await this.judge.read()));

@@ -16,8 +16,16 @@ function editBetween(before: string, after: string): Edit {
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
 }
 
-/** The edit that adds cases to the end of a suite's text. It refuses one that would leave the suite invalid. */
-export function appendCases(file: string, text: string, cases: readonly JsonObject[], options: LoadOptions): Edit {
+/**
+ * The edit that adds cases to the end of a suite's text, with the line, from 1, where the first will start.
+ * It refuses one that would leave the suite invalid.
+ */
+export function appendCases(
+  file: string,
+  text: string,
+  cases: readonly JsonObject[],
+  options: LoadOptions,
+): Edit & { line: number } {
   const refuse = (cause: string) => new UserError(`Nothing was added to ${projectPath(options.root, file)}: ${cause}`);
   let edited = text;
   for (const each of cases) {
@@ -25,8 +33,8 @@ export function appendCases(file: string, text: string, cases: readonly JsonObje
     if (!edit) throw refuse('its list of cases cannot be added to. Mend its errors first.');
     edited = applyEdit(edited, edit);
   }
-  const { diagnostics } = loadSuite(file, { ...options, overlay: { ...options.overlay, [file]: edited } });
+  const { suite, diagnostics } = loadSuite(file, { ...options, overlay: { ...options.overlay, [file]: edited } });
   const fault = diagnostics.find(({ severity }) => severity === 'error');
   if (fault) throw refuse(`it would be invalid. ${fault.message}`);
-  return editBetween(text, edited);
+  return { ...editBetween(text, edited), line: suite?.cases.at(-cases.length)?.at.line ?? 1 };
 }

@@ -1,8 +1,13 @@
+import { stringify } from 'yaml';
 import { ValueReader } from '../suite/read/values';
 import { rootOf } from '../suite/schema/suite';
 import { parseYaml } from '../suite/yaml/parse';
 import { UserError } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
+
+export function writeCaseList(cases: readonly JsonObject[]): string {
+  return stringify(cases, { lineWidth: 0, aliasDuplicateObjects: false });
+}
 
 /** The cases of a draft that the user has read and perhaps edited, with text taken as typed, as in a suite. */
 export function readCaseList(text: string, name: string): JsonObject[] {

@@ -1,15 +1,26 @@
 import * as z from 'zod';
+import { DEFAULT_EVALUATOR } from '../suite/schema/suite';
 import { turnsOf, type Inputs, type Suite } from '../suite/suite';
+import { resultKeySchema } from '../trace/result-key';
 import { parsedObject } from '../util/json';
 import { overlap, wordsOf } from '../util/similarity';
 
+export const DEFAULT_VARIANTS = 3;
 const DUPLICATE_OVERLAP = 0.8;
+
+export const draftRequestSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('trace'), run: z.string(), key: resultKeySchema, attempt: z.number().optional() }),
+  z.object({ kind: z.literal('variants'), case: z.string(), distractor: z.string(), count: z.number() }),
+]);
+export type DraftRequest = z.infer<typeof draftRequestSchema>;
 
 export const draftSchema = z.object({
   /** Each as the object that its YAML should read as. */
   cases: z.array(parsedObject),
-  /** What the user should know before keeping them. */
+  /** What is amiss. One about a single case starts with its id. */
   warnings: z.array(z.string()),
+  /** What the user should do before relying on them. */
+  advice: z.string(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 
@@ -24,6 +35,13 @@ export function duplicateWarning(suite: Suite, id: string, inputs: Inputs, excep
       (each.id !== except && overlap(words, wordsOf(said(each.inputs))) >= DUPLICATE_OVERLAP),
   );
   return twin ? [`${id} asks nearly the same as ${twin.id} (${twin.at.file}:${twin.at.line}).`] : [];
+}
+
+/** Without the evaluator that reads assertions, a case would pass whatever they demand. */
+export function assertionReader(suite: Suite): { evaluators?: string[] } {
+  return suite.grading.evaluators.some(({ key }) => key === DEFAULT_EVALUATOR)
+    ? {}
+    : { evaluators: [DEFAULT_EVALUATOR] };
 }
 
 /** How to write assertions, for a model that drafts them. */

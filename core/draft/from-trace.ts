@@ -12,7 +12,8 @@ import { userTurns } from '../trace/user-signals';
 import { messageOf, UserError } from '../util/errors';
 import type { JsonObject } from '../util/json';
 import { wordsOf } from '../util/similarity';
-import { ASSERTION_GUIDE, duplicateWarning, sentences, type Draft } from './draft';
+import { ASSERTION_GUIDE, assertionReader, duplicateWarning, sentences, type Draft } from './draft';
+import { originOf } from './origin';
 
 const RECORD_CHARS = 24_000;
 const MOST_REQUIRED_TOOLS = 5;
@@ -26,18 +27,25 @@ export interface TraceSource {
   body: Body;
 }
 
+type Standing = 'good' | 'bad' | 'unknown';
+
 /** Only a person's approval makes an answer good. That checks passed shows merely that nothing caught it. */
-function standingOf({ attempt: { stats, status, verdicts } }: TraceSource): 'good' | 'bad' | 'unknown' {
+function standingOf({ attempt: { stats, status, verdicts } }: TraceSource): Standing {
   const failed = status === 'fail' || verdicts.some((verdict) => verdict.status === 'fail');
   if (failed || stats.feedback === 'down' || stats.broke || stats.rephrased || stats.trajectory?.retry_storm)
     return 'bad';
   return stats.feedback === 'up' ? 'good' : 'unknown';
 }
 
-/** What the agent did is demanded again only where nothing speaks against it. What went wrong is forbidden. */
-function suggestChecks(trace: Trace, isBad: boolean, suite: Suite): JsonObject[] {
+/**
+ * What the agent did is demanded again only where nothing speaks against it, and giving up to a person only where
+ * the user approved. What went wrong is forbidden.
+ */
+function suggestChecks(trace: Trace, standing: Standing, suite: Suite): JsonObject[] {
   const calls = toolCalls(trace);
   const worked = new Set(calls.filter((call) => !hasFailed(call)).map(({ name }) => name));
+  if (standing !== 'good') for (const tool of suite.handoffTools) worked.delete(tool);
+  const isBad = standing === 'bad';
   const guards = [
     ...(calls.length > 0 ? ['no_retry_storm'] : []),
     ...(isBad && calls.some(hasFailed) ? ['no_tool_errors'] : []),
@@ -116,22 +124,23 @@ export async function draftFromTrace(
       signal.throwIfAborted();
       warnings.push(`The judge could not draft assertions: ${messageOf(error)}`);
     }));
-  const checks = suggestChecks(trace, standing === 'bad', suite);
+  const checks = suggestChecks(trace, standing, suite);
   const needsGeneral = standing === 'bad' || !checks.some((check) => 'called' in check);
   const assertions = drafted?.assertions ?? (needsGeneral ? [GENERAL_ASSERTION] : []);
-  warnings.push(
-    drafted
-      ? `${judge?.name} drafted its assertions, traits and goal. Read them before you rely on them.`
-      : 'Add what a good answer must say. Nothing was copied from the recorded answer, which may be wrong.',
-  );
+  const advice = drafted
+    ? `${judge?.name} drafted its assertions: read them before you rely on them.`
+    : 'Add what a good answer must say. Nothing was copied from the recorded answer, which may be wrong.';
+  const privacy = source.imported ? ' Remove any personal details before you commit it.' : '';
 
-  const { case: traceId, attempt } = source.attempt;
   const metadata = {
     ...(drafted?.traits.length && { traits: [...new Set(drafted.traits)] }),
     ...(drafted?.goal.trim() && { goal: drafted.goal.trim() }),
     source: source.imported ? 'production' : 'regression',
-    from_trace: `${source.run}/${traceId}${attempt > 1 ? `#${attempt}` : ''}`,
+    from_trace: originOf(source.run, source.attempt),
   };
-  const outputs = { ...(assertions.length > 0 && { assertions }), ...(checks.length > 0 && { checks }) };
-  return { cases: [{ id, inputs, outputs, metadata }], warnings };
+  const outputs = {
+    ...(assertions.length > 0 && { assertions, ...assertionReader(suite) }),
+    ...(checks.length > 0 && { checks }),
+  };
+  return { cases: [{ id, inputs, outputs, metadata }], warnings, advice: advice + privacy };
 }

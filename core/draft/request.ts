@@ -1,24 +1,23 @@
-import * as z from 'zod';
 import type { EngineOptions } from '../run/options';
 import { Session } from '../run/session';
 import type { Suite } from '../suite/suite';
-import { keyOf, labelOf, resultKeySchema } from '../trace/result-key';
+import { keyOf, labelOf } from '../trace/result-key';
 import { UserError } from '../util/errors';
-import type { Draft } from './draft';
+import type { Draft, DraftRequest } from './draft';
 import { draftFromTrace } from './from-trace';
 import { draftVariants } from './variants';
 
-export const draftRequestSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('trace'), run: z.string(), key: resultKeySchema, attempt: z.number().optional() }),
-  z.object({ kind: z.literal('variants'), case: z.string(), distractor: z.string(), count: z.number() }),
-]);
-export type DraftRequest = z.infer<typeof draftRequestSchema>;
-
 /** Drafts cases for a suite, with its judge if it has one. It writes nothing. */
-export async function draftCases(request: DraftRequest, suite: Suite, options: EngineOptions): Promise<Draft> {
+export async function draftCases(
+  request: DraftRequest,
+  written: Suite,
+  options: EngineOptions,
+  { unjudged = false } = {},
+): Promise<Draft> {
+  const suite = unjudged ? { ...written, grading: { ...written.grading, judge: undefined } } : written;
   const session = new Session([suite], options, 'grade');
   try {
-    const judge = await session.judgeOf(suite);
+    const judge = unjudged ? undefined : await session.judgeOf(suite);
     if (request.kind === 'variants')
       return session.redactor.json(await draftVariants(request, suite, judge, options.signal));
 

@@ -6,10 +6,9 @@ import { nextFreeId } from '../suite/edits/cases';
 import { turnsOf, type Suite } from '../suite/suite';
 import { messageOf, UserError } from '../util/errors';
 import { didYouMean } from '../util/suggest';
-import { ASSERTION_GUIDE, duplicateWarning, sentences, type Draft } from './draft';
+import { ASSERTION_GUIDE, assertionReader, duplicateWarning, sentences, type Draft } from './draft';
 
-export const DEFAULT_VARIANTS = 3;
-export const MOST_VARIANTS = 20;
+const MOST_VARIANTS = 20;
 
 export interface VariantRequest {
   case: string;
@@ -62,7 +61,8 @@ export async function draftVariants(
     Object.entries(original.inputs).filter(([key]) => key !== 'query' && key !== 'turns'),
   );
   const { traits } = original.metadata;
-  const warnings = [`${judge.name} drafted these without seeing your agent's data. Check each fact that they expect.`];
+  const advice = `${judge.name} drafted these without seeing your agent's data. Check each fact that they expect.`;
+  const warnings: string[] = [];
   const cases = reply.value.variants.slice(0, count).map((variant) => {
     const id = nextFreeId(ids, `${caseId}-${distractor.replaceAll('_', '-')}-1`);
     const inputs = { ...inputsOf(variant.turns), ...further };
@@ -74,7 +74,7 @@ export async function draftVariants(
       goal: variant.goal,
       source: 'synthetic',
     };
-    return { id, inputs, outputs: { assertions: variant.assertions }, metadata };
+    return { id, inputs, outputs: { assertions: variant.assertions, ...assertionReader(suite) }, metadata };
   });
-  return { cases, warnings };
+  return { cases, warnings, advice };
 }

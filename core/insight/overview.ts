@@ -27,6 +27,7 @@ export function glanceOf(info: RunInfo): Glance {
 
 /** All that is said of a run as a whole. It holds no results, so its size does not follow the run's. */
 export interface Overview extends Glance {
+  imported: boolean;
   caveats: string[];
   scorecard: Scorecard;
   weakSpot: WeakSpot | null;
@@ -45,6 +46,7 @@ export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
   const cuts = DIMENSION_KEYS.map((dimension) => ({ dimension, slices: slicesOf(results, dimension) }));
   return {
     ...glanceOf(run),
+    imported: header.imported ?? false,
     caveats: caveatsOf(run),
     scorecard: scorecardOf(header, results),
     weakSpot: weakSpotOf(cuts.find(({ dimension }) => dimension === 'trait')?.slices ?? []),

@@ -18,6 +18,7 @@ export const CONVERSATIONS = {
   },
   plain: { messages: [user('Any hotel by the river?'), ...ROOM, assistant('Harbour House. Anything else?')] },
   looped: {
+    metadata: { channel: 'mobile' },
     feedback: { score: 0, comment: 'Nothing was booked' },
     messages: [user('Book room 7 for Friday'), ...DOWN, ...DOWN, ...DOWN, assistant('Booked, at 999 a night.')],
   },

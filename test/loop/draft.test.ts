@@ -56,6 +56,16 @@ test('a case made from a bad trace demands nothing that it did, and the same bad
   expect(statuses(await folder.json(['run', '--case', made.id]))).toEqual({ [made.id]: 'ungraded' });
 });
 
+test('assertions are read even in a suite that leaves out correctness, and an unrated hand-off is not demanded', async () => {
+  const { folder, draft, added } = await imported();
+  folder.write(SUITE, suiteText().replace('cases:', 'evaluators: []\r\nhandoff_tools: [transfer]\r\ncases:'));
+  await draft('looped');
+  await draft('handed');
+  const [looped, handed] = added();
+  expect(statuses(await folder.json(['run', '--case', looped.id]))).toEqual({ [looped.id]: 'ungraded' });
+  expect(handed.outputs.checks).toEqual([{ no_retry_storm: true }]);
+});
+
 test('a judge drafts assertions, traits and a goal, and sees the answer only where the user approved of it', async () => {
   const drafted = { goal: 'No false confirmation', assertions: ['Bonus: {{x}} # 1'], traits: ['refusal'] };
   const judge = await modelServer(JSON.stringify(drafted));

@@ -32,6 +32,30 @@ export function Chip({ text, onRemove }: { text: string; onRemove: () => void })
   );
 }
 
+interface SearchFieldProps {
+  label: string;
+  value: string | undefined;
+  onChange: (value: string | undefined) => void;
+  onLeave: () => void;
+}
+
+export function SearchField({ label, value = '', onChange, onLeave }: SearchFieldProps) {
+  const input = useRef<HTMLInputElement>(null);
+  useKeys({ '/': () => input.current?.focus() });
+  return (
+    <input
+      ref={input}
+      type="search"
+      class="field"
+      placeholder="Search"
+      aria-label={label}
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value || undefined)}
+      onKeyDown={({ key }) => (key === 'ArrowDown' || key === 'Enter') && onLeave()}
+    />
+  );
+}
+
 interface FilterBarProps {
   view: View;
   configs: (string | null)[];
@@ -44,21 +68,15 @@ interface FilterBarProps {
 
 export function FilterBar({ view, configs, count, onChange, onLeave }: FilterBarProps) {
   const { filter, byCase } = view;
-  const search = useRef<HTMLInputElement>(null);
   const set = (change: Filter) => onChange({ byCase, filter: { ...filter, ...change } });
-  useKeys({ '/': () => search.current?.focus() });
   return (
     <div class="ov-filters">
       <div class="toolbar">
-        <input
-          ref={search}
-          type="search"
-          class="field"
-          placeholder="Search"
-          aria-label="Search ids, questions, answers and reasons"
-          value={filter.search ?? ''}
-          onInput={(event) => set({ search: event.currentTarget.value || undefined })}
-          onKeyDown={({ key }) => (key === 'ArrowDown' || key === 'Enter') && onLeave()}
+        <SearchField
+          label="Search ids, questions, answers and reasons"
+          value={filter.search}
+          onChange={(search) => set({ search })}
+          onLeave={onLeave}
         />
         <Select
           label="Status"

@@ -4,6 +4,7 @@ import type { Overview } from '../../core/insight/overview';
 import { formatRateAndPasses } from '../../core/insight/tables';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
+import { ProductionLink } from '../production/actions';
 import { host, intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
@@ -82,6 +83,7 @@ function Figures({ overview }: { overview: Overview }) {
       {caveats.map((caveat) => (
         <Notice tone="error">{caveat}</Notice>
       ))}
+      {overview.imported && <ProductionLink run={run.id} />}
       <div class="ov-columns">
         <div>
           <Headline overview={overview} />

@@ -1,16 +1,17 @@
 import './lists.css';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { formatFigure, type FigureKey } from '../../core/insight/figures';
 import { WHOLE_RUN, type Cell, type Row, type View } from '../../core/insight/rows';
 import { formatEntry, NOT_GRADED } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { resultRoute } from '../protocol/routes';
-import { go, useRemembered } from '../shell/navigation';
+import { useRemembered } from '../shell/navigation';
 import { Badge } from '../ui/controls';
 import { StatusIcon } from '../ui/icon';
 import { Empty, Loaded } from '../ui/states';
 import { VirtualList } from '../ui/virtual-list';
 import { FilterBar } from './filter-bar';
+import { useListFocus } from './use-list-focus';
 import { useRows } from './use-rows';
 
 /** In pixels, as lists.css lays them out. */
@@ -22,24 +23,12 @@ export function ResultList({ run, start }: { run: string; start?: View }) {
   const [view, setView] = useRemembered('view', start ?? WHOLE_RUN);
   const [selected, setSelected] = useRemembered('selected', start ? 0 : -1);
   const [column, setColumn] = useRemembered('column', 0);
-  const [left, setLeft] = useRemembered('left', false);
-  const { query, rowAt, onRange } = useRows(run, view);
+  const { query, indices, rowAt, onRange } = useRows('rows', { run, ...view });
   const { total = 0, configs = [] } = query.value ?? {};
-  const indices = useMemo(() => Array.from({ length: total }, (_, index) => index), [total]);
-
   const box = useRef<HTMLDivElement>(null);
-  const focusList = () => box.current?.querySelector<HTMLElement>('.virtual-list')?.focus();
-  useEffect(() => {
-    if (!query.value || !(start || left)) return;
-    focusList();
-    setLeft(false);
-  }, [query.value !== undefined]);
+  const { focusList, leaveFor } = useListFocus(box, { loaded: query.value !== undefined, atOnce: start !== undefined });
 
-  const open = (cell: Cell | undefined) => {
-    if (!cell) return;
-    setLeft(true);
-    go(resultRoute(run, cell.key));
-  };
+  const open = (cell: Cell | undefined) => cell && leaveFor(resultRoute(run, cell.key));
   const columnOf = (row: Row | undefined) => Math.min(column, (row?.cells.length ?? 1) - 1);
   const moveAcross = ({ key }: KeyboardEvent) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];

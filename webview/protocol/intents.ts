@@ -10,6 +10,8 @@ export const intentSchema = z.discriminatedUnion('kind', [
   ...reviewIntents,
   z.object({ kind: z.literal('export'), run: z.string() }),
   z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
+  z.object({ kind: z.literal('makeCase'), ref: traceRefSchema }),
+  z.object({ kind: z.literal('gradeImport'), run: z.string() }),
   /** Opens the YAML of the case, of one of its verdicts (by index), or of one of that verdict's findings (by id). */
   z.object({
     kind: z.literal('openSource'),

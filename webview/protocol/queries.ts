@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../../core/util/errors';
 import { diffQueries } from '../diff/queries';
 import { overviewQueries } from '../overview/queries';
+import { productionQueries } from '../production/queries';
 import { resultQueries } from '../result/queries';
 import { reviewQueries } from '../review/queries';
 import type { HostMessage, PageMessage } from './messages';
@@ -8,7 +9,7 @@ import type { Query } from './query';
 import type { DataSource } from './source';
 
 /** Everything that a page can ask. Each feature keeps its queries in its own folder, free of the DOM. */
-const QUERIES = { ...resultQueries, ...diffQueries, ...reviewQueries, ...overviewQueries };
+const QUERIES = { ...resultQueries, ...diffQueries, ...reviewQueries, ...overviewQueries, ...productionQueries };
 
 export type QueryName = keyof typeof QUERIES;
 export type ParamsOf<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]['answer']>[1];

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { filterSchema } from '../../core/insight/filter';
 import { failureFilterSchema } from '../../core/insight/review/failures';
 import { samplingSchema } from '../../core/insight/review/queue';
+import { conversationFilterSchema } from '../../core/insight/production/conversations';
 import { resultKeySchema } from '../../core/trace/result-key';
 
 /** A stored attempt. With no `attempt`, the one that stands for the result. */
@@ -22,6 +23,8 @@ export const routeSchema = z.discriminatedUnion('page', [
   /** With `judge`, by the verdicts of that model, which judged the reviewed items again. */
   z.object({ page: z.literal('calibration'), judge: z.string().optional() }),
   z.object({ page: z.literal('overview'), run: z.string() }),
+  z.object({ page: z.literal('production'), run: z.string() }),
+  z.object({ page: z.literal('conversations'), run: z.string(), filter: conversationFilterSchema }),
   z.object({ page: z.literal('results'), run: z.string(), filter: filterSchema, byCase: z.boolean().optional() }),
   z.object({ page: z.literal('comparison'), base: sideSchema, next: sideSchema }),
 ]);

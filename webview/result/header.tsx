@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
 import { formatCost, formatDuration, oneLine, plural } from '../../core/util/format';
+import { MakeCase } from '../production/actions';
 import { refOf, resultRoute, type TraceRef } from '../protocol/routes';
 import { intend } from '../shell/connection';
 import { go } from '../shell/navigation';
@@ -113,6 +114,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
 
   const actions = (
     <>
+      {run.imported && attempt && <MakeCase of={ref} />}
       {openCase && <Button icon="play" label="Run this case again" onClick={() => intend({ kind: 'runCase', ref })} />}
       {openCase && <Button icon="go-to-file" label="Open the case's YAML" shortcut="O" onClick={openCase} />}
       {diff && <Button icon="git-compare" label="Diff with the last pass" shortcut="D" onClick={diff} />}

@@ -16,6 +16,7 @@ const SHORTCUTS = [
   ['O', "Open the case's YAML"],
   ['R', 'Review the judge'],
   ...TRIAGE_SHORTCUTS,
+  ['C', 'Make a case of an imported trace'],
   ['Backspace', 'Back'],
 ] as const;
 

@@ -12,6 +12,8 @@ interface Side {
 
 export interface Drift {
   evaluator: string;
+  /** Tells apart two checks of one kind. */
+  identity: string;
   suite: Side;
   production: Side;
   /** The two 95% intervals do not overlap. */
@@ -19,7 +21,7 @@ export interface Drift {
 }
 
 /** Two checks of one kind may demand different things, so a check is the same only if it is on the same line. */
-function identityOf({ evaluator, by, at }: VerdictSummary): string {
+export function identityOf({ evaluator, by, at }: VerdictSummary): string {
   return JSON.stringify(by === 'check' ? [evaluator, at] : [evaluator]);
 }
 
@@ -52,7 +54,7 @@ export function driftOf(production: Run, suiteRun: Run): Drift[] {
       if (!expected?.[0]) return [];
       const [suite, live] = [sideOf(expected), sideOf(verdicts)];
       const beyond_noise = live.interval[1] < suite.interval[0] || suite.interval[1] < live.interval[0];
-      return [{ evaluator: expected[0].evaluator, suite, production: live, beyond_noise }];
+      return [{ evaluator: expected[0].evaluator, identity, suite, production: live, beyond_noise }];
     })
     .sort((a, b) => a.production.pass_rate - a.suite.pass_rate - (b.production.pass_rate - b.suite.pass_rate));
 }

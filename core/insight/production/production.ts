@@ -1,6 +1,4 @@
 import type { Attempt, Run } from '../../store/records';
-import type { ResultKey } from '../../trace/result-key';
-import type { Status } from '../../trace/verdict';
 import { groupBy, sum } from '../../util/collections';
 import { SIGNAL_KEYS, SIGNALS, type SignalContext, type SignalKey } from './signals';
 
@@ -19,13 +17,6 @@ export interface Production {
   signals: Record<SignalKey, Rate>;
   /** Tools with a failed call, the most failures first. `share` is of all failed calls. */
   tool_errors: { tool: string; calls: number; failed: number; share: number }[];
-}
-
-export interface Conversation extends ResultKey {
-  attempt: number;
-  status: Status;
-  question: string;
-  signals: SignalKey[];
 }
 
 /** In an imported run, each attempt is one conversation. */
@@ -62,29 +53,4 @@ export function productionOf(run: Run, context: SignalContext): Production {
     signals: Object.fromEntries(signals) as Production['signals'],
     tool_errors: toolErrors(attempts),
   };
-}
-
-function lowestScore({ verdicts }: Attempt): number {
-  return verdicts.reduce((lowest, { score }) => Math.min(lowest, score ?? 1), 1);
-}
-
-/** The conversations that show any signal, most worth a look first. `failedTool` keeps those where that tool failed. */
-export function rankConversations(run: Run, context: SignalContext, failedTool?: string): Conversation[] {
-  const fits = ({ stats }: Attempt) =>
-    failedTool === undefined || stats.trajectory?.tools.some(({ name, failed }) => name === failedTool && failed > 0);
-  return run.results
-    .flatMap(({ attempts, question }) =>
-      attempts.filter(fits).map((each) => {
-        const signals = SIGNAL_KEYS.filter((key) => SIGNALS[key].holds(each, context));
-        const { suite, config, attempt, status } = each;
-        return {
-          conversation: { suite, case: each.case, config, attempt, status, question, signals },
-          weight: sum(signals.map((key) => SIGNALS[key].weight)),
-          score: lowestScore(each),
-        };
-      }),
-    )
-    .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight || a.score - b.score)
-    .map(({ conversation }) => conversation);
 }

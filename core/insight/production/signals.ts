@@ -12,6 +12,8 @@ interface Signal {
   meaning: string;
   /** What it takes to know, said where it is unknown. */
   needs?: string;
+  /** Which conversations its rate is of, where that is not all. */
+  among?: string;
   /** What it adds to a conversation's rank. */
   weight: number;
   /** Undefined where the conversation cannot tell. */
@@ -26,6 +28,7 @@ const DEFINITIONS = {
     label: 'Thumbs down',
     meaning: 'Of the conversations that were rated',
     needs: 'user feedback in the traces',
+    among: 'rated',
     weight: 5,
     holds: ({ stats }) => stats.feedback && stats.feedback === 'down',
   },
@@ -34,6 +37,7 @@ const DEFINITIONS = {
     label: 'Low score',
     meaning: 'A check or a judge failed it, of those graded',
     needs: 'grading, with "casetrace grade RUN SUITE"',
+    among: 'graded',
     weight: 3,
     holds: ({ status }) => (status === 'pass' || status === 'fail' ? status === 'fail' : undefined),
   },
