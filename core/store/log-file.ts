@@ -4,6 +4,8 @@ const NEWLINE = 10;
 
 /** A JSON Lines file that one process appends to. */
 export class LogFile {
+  waitingBytes = 0;
+  private waiting: Buffer[] = [];
   private readonly descriptor: number;
   private size: number;
 
@@ -13,15 +15,23 @@ export class LogFile {
     ftruncateSync(this.descriptor, this.size);
   }
 
-  /** Gives the line's offset and length in bytes. Once it returns, the line outlives this process. */
-  append(record: unknown): [number, number] {
+  /** Gives the line's offset and length in bytes. It is not in the file until the next flush. */
+  add(record: unknown): [number, number] {
     const bytes = Buffer.from(`${JSON.stringify(record)}\n`);
-    const offset = this.size;
+    const offset = this.size + this.waitingBytes;
+    this.waiting.push(bytes);
+    this.waitingBytes += bytes.length;
+    return [offset, bytes.length - 1];
+  }
+
+  /** Once it returns, the lines outlive this process. */
+  flush(): void {
+    const bytes = Buffer.concat(this.waiting);
     for (let written = 0; written < bytes.length;) {
-      written += writeSync(this.descriptor, bytes, written, bytes.length - written, offset + written);
+      written += writeSync(this.descriptor, bytes, written, bytes.length - written, this.size + written);
     }
     this.size += bytes.length;
-    return [offset, bytes.length - 1];
+    [this.waiting, this.waitingBytes] = [[], 0];
   }
 
   close(): void {

@@ -9,6 +9,8 @@ import { unlock } from './lock';
 import { LogFile } from './log-file';
 import type { Attempt, Body, Planned, RunEnd, RunHeader, SuiteRecord } from './records';
 
+const BATCH_BYTES = 128 * 1024;
+
 /** An attempt before it is stored. */
 export interface AttemptRecord {
   summary: Omit<Attempt, 'body'>;
@@ -28,6 +30,8 @@ export function cannotStore(folder: string, error: unknown): UserError {
 /** Appends to a run whose lock this process holds. */
 export class RunWriter {
   private readonly logs: Record<'plan' | 'attempts' | 'bodies', LogFile>;
+  /** An import or a merge reports nothing before its end, and can be made again from its sources. */
+  private readonly writesInBatches: boolean;
 
   constructor(
     readonly folder: string,
@@ -35,6 +39,7 @@ export class RunWriter {
   ) {
     const open = (name: string) => new LogFile(join(folder, name));
     this.logs = { plan: open(FILES.plan), attempts: open(FILES.attempts), bodies: open(FILES.bodies) };
+    this.writesInBatches = header.kind === 'import' || header.kind === 'merge';
   }
 
   /** Adds a suite to the header, for a run that learns of them as it goes. */
@@ -45,14 +50,16 @@ export class RunWriter {
 
   /** Adds results to the plan, for a run that learns of them as it goes. */
   plan(results: readonly Planned[]): void {
-    this.guarded(() => results.forEach((planned) => this.logs.plan.append(keyFirst(planned))));
+    for (const planned of results) this.logs.plan.add(keyFirst(planned));
+    if (!this.writesInBatches) this.guarded(() => this.flush());
   }
 
-  /** The body goes first, so that no summary ever points at nothing. */
+  /** In a run or a grading, the attempt is on disk once this returns. */
   append({ summary, body }: AttemptRecord): Attempt {
     return this.guarded(() => {
-      const attempt = Object.assign(keyFirst(summary), { body: this.logs.bodies.append(body) });
-      this.logs.attempts.append(attempt);
+      const attempt = Object.assign(keyFirst(summary), { body: this.logs.bodies.add(body) });
+      this.logs.attempts.add(attempt);
+      if (!this.writesInBatches || this.logs.bodies.waitingBytes > BATCH_BYTES) this.flush();
       return attempt;
     });
   }
@@ -60,6 +67,7 @@ export class RunWriter {
   end(outcome: RunEnd['outcome'], summary: Summary): void {
     this.guarded(() => {
       try {
+        if (this.writesInBatches) this.flush();
         for (const log of Object.values(this.logs)) log.close();
         const end: RunEnd = { ended_at: new Date().toISOString(), outcome, summary };
         writeWhole(join(this.folder, FILES.end), `${JSON.stringify(end, null, 2)}\n`);
@@ -73,6 +81,11 @@ export class RunWriter {
   discard(): void {
     for (const log of Object.values(this.logs)) log.close();
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** The attempts go last, so that none ever points at nothing. */
+  private flush(): void {
+    for (const log of [this.logs.plan, this.logs.bodies, this.logs.attempts]) log.flush();
   }
 
   private guarded<Value>(write: () => Value): Value {
