@@ -1,5 +1,6 @@
 import { groupBy, sumKnown } from '../util/collections';
-import { asText, canonicalJson, isObject, tryParseJson, type Json } from '../util/json';
+import { asText, canonicalJson } from '../util/json';
+import { readsAsError } from './read/error-text';
 import type { Step, Trace, Usage } from './trace';
 
 export const RETRY_STORM_CALLS = 3;
@@ -17,24 +18,6 @@ export function countedSteps(trace: Trace): Step[] {
 export function retryStorms(trace: Trace, limit = RETRY_STORM_CALLS): Step[][] {
   const identical = groupBy(toolCalls(trace), (step) => canonicalJson([step.name, step.input]));
   return [...identical.values()].filter((calls) => calls.length >= limit);
-}
-
-/** Many tools report a failure only in words: "Error: ...", "SQL Error: ...", a Python traceback. */
-const ERROR_TEXT =
-  /^\s*(?:(?:\w+ )?\w*(?:Error|Exception):|error:|ERROR\b|Error (?:executing|calling|running|while)\b|An error occurred\b|Failed to\b|Traceback \(most recent call last\))/;
-/** Others report it in a field. An error is short, so a long text is not parsed in search of one. */
-const LONGEST_ERROR_OBJECT = 2000;
-
-function readsAsError(output: Json | undefined): boolean {
-  if (typeof output === 'string') {
-    const mayHoldField = output.length <= LONGEST_ERROR_OBJECT && /^\s*\{.*error"/is.test(output);
-    return mayHoldField ? readsAsError(tryParseJson(output)) : ERROR_TEXT.test(output.slice(0, 200));
-  }
-  if (!isObject(output)) return false;
-  const { error, isError, is_error, ...rest } = output;
-  const hasError = typeof error === 'string' ? error !== '' : isObject(error) && Object.keys(error).length > 0;
-  // A record with many fields, such as a job that was looked up, may have an error of its own.
-  return isError === true || is_error === true || (hasError && Object.keys(rest).length <= 2);
 }
 
 export function hasFailed(step: Step): boolean {
