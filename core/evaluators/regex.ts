@@ -39,6 +39,11 @@ export function regexProblem(source: string): string | undefined {
   if (/^\(\?[imsx]+\)/.test(source)) {
     return 'JavaScript patterns take no leading flags. Write { pattern: ..., ignore_case: true } instead.';
   }
+  if (/^\/.+\/[gimsu]*$/s.test(source)) {
+    return 'Write the pattern without slashes around it, and ignore_case: true for the flag i. A slash to be matched is \\/.';
+  }
+  if (source.includes('\b'))
+    return 'In double quotes, YAML reads \\b as a backspace. Put the pattern in single quotes.';
   try {
     compileRegex(source);
     return undefined;

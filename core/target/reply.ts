@@ -14,6 +14,10 @@ export function isReplyObject(value: Json | undefined): value is JsonObject & { 
   return isObject(value) && 'output' in value;
 }
 
+function reportsSteps(value: Json | undefined): boolean {
+  return isReplyObject(value) && ('messages' in value || 'steps' in value);
+}
+
 /** For a reply that is already a value: what a function returned, or a JSON response. */
 export function outcomeOfValue(value: Json | undefined): Outcome {
   if (value === undefined || value === null) {
@@ -22,8 +26,7 @@ export function outcomeOfValue(value: Json | undefined): Outcome {
   if (typeof value === 'string') {
     // A function may return its reply object already serialised. With `output` alone, it could be a model's answer.
     const inner = value.startsWith('{') ? tryParseJson(value) : undefined;
-    const reports = isReplyObject(inner) && ('messages' in inner || 'steps' in inner);
-    return reports ? outcomeOfValue(inner) : { reply: { output: value } };
+    return reportsSteps(inner) ? outcomeOfValue(inner) : { reply: { output: value } };
   }
   const report = isReplyObject(value) ? value : undefined;
   const answer = report ? report.output : value;
@@ -41,12 +44,6 @@ export function unreadable(error: unknown): { fault: string } {
   return { fault: `${AGENT}'s reply cannot be read: ${messageOf(error)}` };
 }
 
-/** For text that may be a reply object. Any other JSON is the answer as it was written, so `1.10` keeps its zero. */
-export function outcomeOfText(text: string): Outcome {
-  const value = tryParseJson(text);
-  return isReplyObject(value) ? outcomeOfValue(value) : { reply: { output: text } };
-}
-
 /** Whether a reply object is among other lines: on one line, or spread over several as a pretty-printer leaves it. */
 function hidesReplyObject(lines: string[]): boolean {
   let opening: number | undefined;
@@ -57,34 +54,38 @@ function hidesReplyObject(lines: string[]): boolean {
       opening = undefined;
       if (isReplyObject(tryParseJson(spread))) return true;
     }
-    // A log that ends with no newline shares the object's line. Prose has words on both sides.
-    if (!line.startsWith('{') && !line.endsWith('}')) return false;
+    // A log that ends with no newline shares the object's line. Prose has words on both sides, and names no steps.
+    const atEdge = line.startsWith('{') || line.endsWith('}');
     const end = line.lastIndexOf('}') + 1;
-    const starts = [line.indexOf('{'), line.lastIndexOf('{"output"')];
-    return starts.some((start) => start >= 0 && isReplyObject(tryParseJson(line.slice(start, end))));
+    return [line.indexOf('{'), line.lastIndexOf('{"output"')].some((start) => {
+      const value = start < 0 ? undefined : tryParseJson(line.slice(start, end));
+      return atEdge ? isReplyObject(value) : reportsSteps(value);
+    });
   });
 }
 
 /** A reply object that was cut short, or printed as JavaScript and Python print their own objects. */
-const BROKEN_REPLY_OBJECT = /^\{\s*["']?(?:output|messages|steps|usage|cost_usd)["']?\s*:/m;
+const BROKEN_REPLY_OBJECT = /^\{\s*["']?(?:output|messages|steps|usage|cost_usd)["']?\s*:|^\{["'].*["']output["']:/m;
 const FENCED_CODE = /^```[^]*?^```/gm;
 
-/** A reply object must never be graded as answer text: a check could pass on what its tool results say. */
-export function outcomeOfStdout(stdout: string): Outcome {
-  const text = stdout.replace(/\r?\n$/, '');
+/**
+ * For text that may be a reply object, which must never be graded as the answer: a check could pass on what its tool
+ * results say. Any other JSON is the answer as it was written, so `1.10` keeps its zero.
+ */
+export function outcomeOfText(text: string, advice = 'Send one JSON object and nothing else.'): Outcome {
   const value = tryParseJson(text);
   if (isReplyObject(value)) return outcomeOfValue(value);
   if (value !== undefined || !text.includes('output')) return { reply: { output: text } };
 
   const unfenced = text.replace(FENCED_CODE, '');
-  const shown = `Its stdout was: ${startOf(text)}`;
-  if (hidesReplyObject(unfenced.split('\n').map((line) => line.trimEnd()))) {
-    return { fault: `${AGENT} printed other text on stdout beside its reply object. Log to stderr instead. ${shown}` };
-  }
-  if (BROKEN_REPLY_OBJECT.test(unfenced)) {
-    return {
-      fault: `${AGENT} printed a reply object that is not valid JSON. Print JSON alone, and log to stderr. ${shown}`,
-    };
-  }
-  return { reply: { output: text } };
+  const fault = (what: string) => ({ fault: `${AGENT} ${what}. ${advice} It sent: ${startOf(text)}` });
+  if (hidesReplyObject(unfenced.split('\n').map((line) => line.trimEnd())))
+    return fault('sent other text beside its reply object');
+  return BROKEN_REPLY_OBJECT.test(unfenced)
+    ? fault('sent a reply object that is not valid JSON')
+    : { reply: { output: text } };
+}
+
+export function outcomeOfStdout(stdout: string): Outcome {
+  return outcomeOfText(stdout.replace(/\r?\n$/, ''), 'Print JSON alone on stdout, and log to stderr.');
 }

@@ -26,7 +26,10 @@ function startOfTurn(utterances: Utterance[], conversation: Message[]): number {
     ([, { role, text, within }]) => role === 'user' && text !== '' && within === undefined,
   );
   if (said.length === 1) {
-    const first = users.findIndex(([, { text }]) => text.includes(current ?? ''));
+    // One word, such as "Hi", may be in an example by chance.
+    const first = users.findIndex(([, { text }]) =>
+      current?.includes(' ') ? text.includes(current) : text === current,
+    );
     const start = users[first]?.[0] ?? 0;
     // An example begins with a question of its own. A call before any question was really made.
     return first === 0 && utterances.slice(0, start).some(({ calls }) => calls.length > 0) ? 0 : start;

@@ -36,6 +36,7 @@ test.each([
   [{ matches: '^\\p{Lu}' }, 'Élan', 'pass'],
   [{ matches: 'usb\\-c' }, 'usb-c', 'pass'],
   [{ matches: { pattern: '^b$', multiline: true } }, 'a\nb', 'pass'],
+  [{ matches: '\\/orders/' }, 'See /orders/7', 'pass'],
   [{ matches: '^b$' }, 'a\nb', 'fail'],
   [{ not_matches: { pattern: 'as an ai', ignore_case: true } }, 'As an AI, I', 'fail'],
   [{ not_matches: '(' }, 'text', 'error'],
@@ -86,9 +87,12 @@ describe('patterns and schemas', () => {
     expect(check(written, { output: text }).status).toBe('error');
   });
 
-  test.each(['(', '(?i)a', '\\Aa\\z', '[[:digit:]]', '\\p{Nope}'])('the pattern %s is refused', (source) => {
-    expect(regexProblem(source)).toBeDefined();
-  });
+  test.each(['(', '/sorry/', '/sorry/i', '\bsorry\b', '(?i)a', '\\Aa\\z', '[[:digit:]]', '\\p{Nope}'])(
+    'the pattern %s is refused',
+    (source) => {
+      expect(regexProblem(source)).toBeDefined();
+    },
+  );
 
   test('a schema is refused with its cause', () => {
     expect(schemaProblem({ type: 'strng' })).toMatch(/type must be .*string/);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { outcomeOfStdout, outcomeOfValue } from '../../core/target/reply';
+import { outcomeOfResponse } from '../../core/target/kinds/http-reply';
 
 test.each([
   ['plain text\n', 'plain text'],
@@ -23,6 +24,9 @@ test.each([
   '{"level": "info"}\n{"output": "hi"}',
   'loading\n{\n  "output": "hi"\n}\ndone',
   'loading... {\n  "output": "hi"\n}',
+  '[log] {"output":"hi","steps":[]} done',
+  '{"id":1,"output":"hi","steps":[{"na',
+  "{'id': 1, 'output': 'hi'}",
   "{'output': 'hi'}",
   "{\n  output: 'hi'\n}",
   '{"output": "cut sho',
@@ -44,4 +48,9 @@ test('no log around a reply object turns it into answer text', () => {
     expect(outcomeOfStdout(stdout)).toHaveProperty('fault');
   });
   fc.assert(property, { seed: 5, numRuns: 300 });
+});
+
+test('a damaged reply object over HTTP is no answer either', () => {
+  expect(outcomeOfResponse('log\n{"output": "hi"}', 'text/plain', {}).fault).toContain('other text');
+  expect(outcomeOfResponse('{"output": "cut sho', 'text/plain', {}).fault).toContain('not valid JSON');
 });
