@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/util/errors';
 import { formatCount } from '../../core/util/format';
+import { LENS_COMMANDS } from '../../server/protocol';
 import { answered, MendableError, notify, requireTrust } from '../faults';
 import type { JudgeChoice } from '../runner/protocol';
 import type { Services } from '../services';
@@ -59,7 +60,10 @@ async function tryAndSave({ projects, runner, judge: saved }: Services, access: 
     throw new MendableError(`${name} did not answer, so nothing was saved. ${error.message}`, SET_UP_JUDGE);
   }
   await saved.write(access);
-  notify('info', `${name} answered. It now judges the suites that name no judge of their own.`);
+  notify('info', `${name} answered. It now judges the suites that name no judge of their own.`, {
+    title: 'Re-grade',
+    apply: () => vscode.commands.executeCommand(LENS_COMMANDS.regrade),
+  });
 }
 
 export async function setUpJudge(services: Services): Promise<void> {

@@ -112,7 +112,7 @@ async function importTraces(files: string[], { root, env, signal, onEvent }: Eng
 
 async function tryJudge(options: EngineOptions): Promise<void> {
   const { Session } = await import('../../core/run/session');
-  const session = new Session([], { ...options, cache: false }, 'grade');
+  const session = new Session([], { ...options, cache: false, onEvent: undefined }, 'grade');
   try {
     const judge = await session.judgeOf(undefined);
     if (!judge) throw new UserError('No judge is set up.');

@@ -82,7 +82,10 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   await testRow(page, 'stock').getByLabel('Turn on Continuous Run').click();
   rmSync(shop.path('calls.log'));
   await editor.openFile('agent.mjs');
-  await editor.type('\n');
+  await line('import { spawn }').click();
+  await editor.press('End');
+  await editor.type(' ');
+  await page.locator('.tab.dirty').waitFor();
   await editor.press('ControlOrMeta+S');
   await expect.poll(() => callsIn(shop.root), PATIENCE).toEqual(['stock deep', 'stock fast']);
 

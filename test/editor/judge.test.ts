@@ -55,9 +55,7 @@ test('Set up judge tries the endpoint, and its key goes nowhere else', async () 
   await editor.screenshot('judge-4-refused');
   await editor.notification('nothing was saved').getByRole('button', { name: 'Set up judge' }).click();
   await setUp(KEY);
-  await editor.notification('It now judges').waitFor();
-
-  await editor.clickLens('Re-grade');
+  await editor.notification('It now judges').getByRole('button', { name: 'Re-grade' }).click();
   await expect.poll(verdict, PATIENCE).toMatch(/✓/);
   expect(server.requests.at(-1).body.model).toBe('large-judge');
 
