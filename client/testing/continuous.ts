@@ -3,7 +3,7 @@ import { isSuiteFile } from '../../core/suite/find';
 import { Batch } from '../batch';
 import { guarded } from '../faults';
 import type { Projects } from '../projects';
-import { nodeOf } from './suite-tests';
+import { nodesOf } from './suite-tests';
 
 /** "Save all" is one change. */
 const SETTLE_MS = 400;
@@ -22,7 +22,7 @@ export function runOnSave(
   const affects = (saved: vscode.Uri, item: vscode.TestItem) =>
     isSuiteFile(saved.fsPath)
       ? saved.fsPath === item.uri?.fsPath
-      : vscode.workspace.getWorkspaceFolder(saved) && projects.ofSuite(saved) === nodeOf(item)?.suite.project;
+      : vscode.workspace.getWorkspaceFolder(saved) && projects.ofSuite(saved) === nodesOf([item])[0]?.suite.project;
 
   const saves = new Batch<vscode.Uri>(SETTLE_MS, async (saved) => {
     const affected = (await items()).filter((item) => saved.some((uri) => affects(uri, item)));

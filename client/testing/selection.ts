@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import { keyOf, type ResultKey } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import type { Project } from '../projects';
-import { nodeOf, type SuiteTests, type TestNode } from './suite-tests';
+import { nodesOf, type SuiteTests, type TestNode } from './suite-tests';
 
 /** What a request asks of one project. */
 export interface Share {
@@ -11,7 +11,6 @@ export interface Share {
   selection: { configs?: string[]; results?: ResultKey[] };
 }
 
-const nodesOf = (items: readonly vscode.TestItem[]) => items.flatMap((item) => nodeOf(item) ?? []);
 const keysOf = (nodes: readonly TestNode[]) => nodes.flatMap((node) => node.suite.keysOf(node));
 
 function shareOf(project: Project, included: TestNode[], excluded: TestNode[], config?: string): Share | undefined {

@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import type { SuiteOutline } from '../../server/protocol';
 import { projectPath } from '../../core/system/files';
 import type { ResultKey } from '../../core/trace/result-key';
+import { groupBy } from '../../core/util/collections';
+import { formatCount } from '../../core/util/format';
 import type { Project } from '../projects';
 import { inert, inertLine } from '../text';
 
@@ -15,10 +17,19 @@ export interface TestNode {
   config?: string;
 }
 
+/** The editor visits all of a test's siblings whenever its state changes, so a long list is split into groups. */
+const MOST_UNGROUPED = 500;
+const GROUP_SIZE = 100;
+
 const nodes = new WeakMap<vscode.TestItem, TestNode>();
 
 export function nodeOf(item: vscode.TestItem): TestNode | undefined {
   return nodes.get(item);
+}
+
+/** A group of cases is no node itself, and stands for its members. */
+export function nodesOf(items: readonly vscode.TestItem[]): TestNode[] {
+  return items.flatMap((item) => nodeOf(item) ?? nodesOf([...item.children].map(([, child]) => child)));
 }
 
 export function matrixTag(name: string): vscode.TestTag {
@@ -39,6 +50,7 @@ export class SuiteTests {
   /** The suite's project path, which is its name in results. */
   readonly file: string;
   matrix: string[] = [];
+  private cases = new Map<string, vscode.TestItem>();
   private loading?: Promise<void>;
   private outdated = false;
 
@@ -80,11 +92,11 @@ export class SuiteTests {
   }
 
   caseItem(id: string): vscode.TestItem | undefined {
-    return this.item.children.get(idOf(id));
+    return this.cases.get(id);
   }
 
   caseAt(line: number): vscode.TestItem | undefined {
-    for (const [, item] of this.item.children) {
+    for (const item of this.cases.values()) {
       if (item.range && item.range.start.line <= line && line <= item.range.end.line) return item;
     }
     return undefined;
@@ -100,11 +112,9 @@ export class SuiteTests {
 
   /** The results that a node of this suite stands for. */
   keysOf(node: Omit<TestNode, 'suite'>): ResultKey[] {
-    const ids = node.case === undefined ? [...this.item.children].map(([, item]) => nodeOf(item)?.case) : [node.case];
+    const ids = node.case === undefined ? [...this.cases.keys()] : [node.case];
     const configs = node.config !== undefined ? [node.config] : this.matrix.length > 0 ? this.matrix : [null];
-    return ids.flatMap((id) =>
-      id === undefined ? [] : configs.map((config) => ({ suite: this.file, case: id, config })),
-    );
+    return ids.flatMap((id) => configs.map((config) => ({ suite: this.file, case: id, config })));
   }
 
   addEntries(caseItem: vscode.TestItem): void {
@@ -127,12 +137,36 @@ export class SuiteTests {
     // A duplicate id is an error that the editor already shows. Its first use stands for it.
     const cases = new Map(outline?.cases.toReversed().map((each) => [each.id, each]));
     const ordered = outline?.cases.filter((each) => cases.get(each.id) === each) ?? [];
-    this.item.children.replace(ordered.map((each) => this.updateCase(each)));
+    this.cases = new Map();
+    if (ordered.length > MOST_UNGROUPED) this.fillGroups(ordered);
+    else this.fill(this.item, ordered);
     this.onLoaded();
   }
 
-  private updateCase({ id, range, question, traits, tags }: OutlinedCase): vscode.TestItem {
-    const item = this.caseItem(id) ?? this.controller.createTestItem(idOf(id), inert(id), this.uri);
+  private fill(parent: vscode.TestItem, cases: OutlinedCase[]): void {
+    parent.children.replace(cases.map((each) => this.updateCase(parent, each)));
+  }
+
+  private fillGroups(cases: OutlinedCase[]): void {
+    const chunks = groupBy(cases.entries(), ([index]) => Math.floor(index / GROUP_SIZE));
+    const groups = [...chunks].map(([number, members]) => {
+      const id = `group-${number}`;
+      const group = this.item.children.get(id) ?? this.controller.createTestItem(id, id, this.uri);
+      group.label = `Cases ${formatCount(number * GROUP_SIZE + 1)} to ${formatCount(number * GROUP_SIZE + members.length)}`;
+      group.sortText = String(number).padStart(6, '0');
+      group.tags = this.item.tags;
+      this.fill(
+        group,
+        members.map(([, each]) => each),
+      );
+      return group;
+    });
+    this.item.children.replace(groups);
+  }
+
+  private updateCase(parent: vscode.TestItem, { id, range, question, traits, tags }: OutlinedCase): vscode.TestItem {
+    const item = parent.children.get(idOf(id)) ?? this.controller.createTestItem(idOf(id), inert(id), this.uri);
+    this.cases.set(id, item);
     nodes.set(item, { suite: this, case: id });
     item.range = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
     item.description = inertLine(question, 80);
