@@ -1,10 +1,11 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 
 export const SEED = Number(process.env.CASETRACE_BENCH_SEED ?? 1);
+export const SUITE = 'trips.cases.yaml';
 export const TRAITS = ['spec_lookup', 'numeric_grounding', 'constraint_satisfaction', 'refusal', 'disambiguation'];
 export const DISTRACTORS = ['numeric_trap', 'stale_vs_current', 'lexical_overlap'];
 
@@ -85,36 +86,8 @@ export function promptfooConfig(items, url, { judged = false } = {}) {
   });
 }
 
-/** A conversation in OpenAI Chat form, in which each call's result holds about `resultBytes`. */
-export function conversation(item, calls, resultBytes = () => 900) {
-  const hotel = `Harbour House, ${item.city}: ${item.need}, from 140 a night. `;
-  const exchange = (index) => {
-    const call = {
-      name: index % 2 ? 'get_hotel' : 'search_hotels',
-      arguments: JSON.stringify({ city: item.city, page: index }),
-    };
-    return [
-      { role: 'assistant', content: null, tool_calls: [{ id: `call_${index}`, type: 'function', function: call }] },
-      { role: 'tool', tool_call_id: `call_${index}`, content: hotel.repeat(resultBytes(index) / hotel.length) },
-    ];
-  };
-  return [
-    { role: 'user', content: item.query },
-    ...Array.from({ length: calls }, (_, index) => exchange(index)).flat(),
-    { role: 'assistant', content: `Harbour House in ${item.city} fits, for ${item.nights} nights.` },
-  ];
-}
-
-/** Writes conversations as JSON Lines until the file holds `bytes`, and says how many traces and calls that took. */
-export function writeTraces(file, bytes) {
-  const items = questions(1000);
-  const descriptor = openSync(file, 'w');
-  const written = { bytes: 0, traces: 0, calls: 0 };
-  while (written.bytes < bytes) {
-    const item = items[written.traces++ % items.length];
-    written.calls += item.nights;
-    written.bytes += writeSync(descriptor, `${JSON.stringify({ messages: conversation(item, item.nights) })}\n`);
-  }
-  closeSync(descriptor);
-  return written;
+/** What a tool answers, in about `bytes`. */
+export function toolResult({ city, need }, bytes) {
+  const hotel = `Harbour House, ${city}: ${need}, from 140 a night. `;
+  return hotel.repeat(bytes / hotel.length);
 }

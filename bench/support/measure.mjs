@@ -5,6 +5,8 @@ import { projectWith } from './inputs.mjs';
 
 export const CLI = join(import.meta.dirname, '../../dist/cli.mjs');
 export const ROUNDS = Number(process.env.CASETRACE_BENCH_ROUNDS ?? 5);
+/** For work that takes seconds. */
+export const FEW_ROUNDS = Math.min(3, ROUNDS);
 
 const notes = projectWith();
 
@@ -32,7 +34,14 @@ export async function runNode(args, cwd, env = {}) {
   return { ...value, ms, mib: Number(readFileSync(memoryFile, 'utf8')) / 1024 };
 }
 
-export const casetrace = (args, cwd) => runNode([CLI, ...args], cwd);
+export async function casetrace(args, cwd) {
+  const outcome = await runNode([CLI, ...args], cwd);
+  // Some cases are meant to fail, and none to break.
+  if (outcome.exitCode > 1) throw new Error(`casetrace ${args.join(' ')} gave ${outcome.exitCode}:\n${outcome.stderr.slice(-2000)}`);
+  return outcome;
+}
+
+export const casetraceJson = async (args, cwd) => JSON.parse((await casetrace([...args, '--json'], cwd)).stdout);
 
 export function peakMib(pid) {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
@@ -49,7 +58,7 @@ export function table(title, ...columns) {
 
 export const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
-const times = (ratio) => `${ratio.toFixed(ratio < 2 ? 2 : 1)}x`;
+export const times = (ratio) => `${ratio.toFixed(ratio < 2 ? 2 : 1)}x`;
 /** The last two cells of a row: the ratio reached, and its goal. */
 export const atLeast = (ratio, goal) => [times(ratio), `at least ${goal}x${ratio >= goal ? '' : ' (missed)'}`];
 export const atMost = (ratio, goal) => [times(ratio), `at most ${goal}x${ratio <= goal ? '' : ' (missed)'}`];
