@@ -61,7 +61,8 @@ export function outputFile(path: string): string {
   if (/[\\/]$/.test(path) || (existsSync(path) && statSync(path).isDirectory())) {
     throw new InvalidArgumentError('It is a folder. Give the name of the file to write.');
   }
-  if (/\.cases\.ya?ml$/i.test(path)) throw new InvalidArgumentError('It names a suite, which would be overwritten.');
+  // No export is YAML, so this is a suite or its defaults, taken for the value that was left out.
+  if (/\.ya?ml$/i.test(path)) throw new InvalidArgumentError('It names a suite, which would be overwritten.');
   return path;
 }
 

@@ -62,6 +62,8 @@ export async function execute(command: Command): Promise<ExitCode> {
   const conclude = prepareOutcome(command, store);
 
   if (resume !== undefined) {
+    if (command.args.length > 0)
+      throw new UserError("--resume goes on with the run's own suites. Leave out the paths.");
     const suites = loadValidSuites(suiteFilesOf(store.header(resume), root), root);
     return conclude(await withEngine(root, flags, (options) => resumeRun(resume, suites, options)));
   }

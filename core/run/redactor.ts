@@ -73,7 +73,8 @@ export class Redactor {
     };
   }
 
-  private readonly fragments: Replace = (text) => {
+  /** Also replaces parts of a secret, for text that quotes or cuts another. */
+  readonly fragments: Replace = (text) => {
     this.fragmentPattern ??= this.compileFragments();
     const rest = this.text(text);
     let result = '';

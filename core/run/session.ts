@@ -95,7 +95,7 @@ export class Session {
     this.grader = createGrader({
       root,
       cacheFolder: options.cache === false ? undefined : this.store.cacheFolder,
-      redact: this.redactor.text,
+      redact: this.redactor.fragments,
       onNotice: (message) => this.notice(message),
       storedKeys,
       fallbackJudge,

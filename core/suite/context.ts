@@ -31,6 +31,7 @@ export class Context {
   readonly settings: Settings;
   readonly checks: Use[];
   readonly evaluators: Use[] | undefined;
+  readonly hidesGrading: boolean;
   /** Names with their descriptions. They are read even from settings that have errors. */
   readonly names = {
     trait: new Map(Object.entries(BUILT_IN_TRAITS)),
@@ -53,11 +54,16 @@ export class Context {
     };
     this.checks = layers.flatMap(({ settings }) => settings.checks);
     this.evaluators = layers.findLast(({ settings }) => settings.evaluators)?.settings.evaluators;
+    this.hidesGrading = layers.some(({ settings }) => settings.hidesGrading);
     for (const { kind, name, declares } of layers.flatMap(({ piece }) => piece.reading.marks)) {
       if (declares !== undefined && kind !== 'tag' && kind !== 'path') this.names[kind].set(name, declares);
     }
     const uses = [this.checks, this.evaluators].map((list) => list?.map(({ key, options }) => [key, options]));
-    this.signature = JSON.stringify([uses, Object.values(this.names).map((names) => [...names.keys()])]);
+    this.signature = JSON.stringify([
+      uses,
+      this.hidesGrading,
+      Object.values(this.names).map((names) => [...names.keys()]),
+    ]);
   }
 
   /** Where the setting that counts is written. */

@@ -17,6 +17,8 @@ export interface SettingsReading extends Uses {
   /** Those of them that have no errors. */
   values: Settings;
   keys: Map<string, Span>;
+  /** A check or an evaluator has an error, and is left out. */
+  hidesGrading: boolean;
 }
 
 /** All that is kept of one piece of a file. It depends on nothing but its text and the anchors that it borrows. */
@@ -100,6 +102,7 @@ function readSettings(root: MapNode, value: Record<string, Json>, isSound: (span
   return {
     ...readUses(root, value, isSound),
     values: Object.fromEntries(names.map((name) => [name, value[name]])),
+    hidesGrading: ['checks', 'evaluators'].some((name) => Object.hasOwn(value, name) && !names.includes(name)),
     keys: new Map(root.entries.map(({ key }) => [key.text, placeOf(key)])),
   };
 }

@@ -31,7 +31,6 @@ export const CODES = {
   'misplaced-check': ['warning', 'A check stands among the assertions, where the judge reads it as English.'],
   'text-in-comment': ['warning', 'A ` #` turned the end of a plain text into a comment.'],
   'text-after-comma': ['error', 'Inside `{ }`, a comma cut a plain text short, and made a key of the rest.'],
-  'regex-slashes': ['warning', 'A pattern is written between slashes, which are then part of it.'],
   'curly-quotes': ['warning', 'Curly quotes around the text of a check are part of that text.'],
   'more-problems': ['info', 'There are more diagnostics than are shown.'],
   'no-goal': ['hint', 'A case does not say why it exists.'],

@@ -60,6 +60,8 @@ function suiteCheckVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
     );
     const status = WORST_FIRST.find((each) => statuses.includes(each));
     const count = statuses.filter((each) => each === status).length;
-    return status ? [{ line, status, text: `${status} in ${count} of ${plural(cases.length, 'case')}` }] : [];
+    const waiting = cases.length - statuses.length;
+    const text = `${status} in ${count} of ${plural(statuses.length, 'case')}${waiting > 0 ? `; no verdict yet in ${waiting}` : ''}`;
+    return status ? [{ line, status, text }] : [];
   });
 }

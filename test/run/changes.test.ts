@@ -88,3 +88,13 @@ test("no export names the project's folder or the home folder through a stack tr
   expect(written).toHaveLength(5);
   for (const path of [home, folder.root]) expect(written.filter((text) => text.includes(path.slice(-6)))).toEqual([]);
 });
+
+test.each([
+  [['--resume', 'latest', 'a.cases.yaml'], 'Leave out the paths'],
+  [['--csv', 'casetrace.yaml'], 'would be overwritten'],
+])('run %j is refused', async (args, message) => {
+  expect(await project().json(['run', ...args])).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining(message),
+  });
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { findSecrets } from '../../core/run/secrets';
+import { judgement, modelServer } from '../support/model-server';
 import { project } from '../support/project';
 import { agent, caseOf, COMMAND, statuses } from './agents';
 
@@ -49,6 +50,20 @@ test("a re-grade keeps the target's own secrets out too", async () => {
   });
   await folder.cli(['run']);
   expect(statuses(await folder.json(['grade']))).toEqual({ a: 'pass' });
+  expect(everythingIn(folder.path('.casetrace'))).not.toContain('Zq81');
+});
+
+test('a judge that quotes part of a secret leaves it neither in the run nor in the cache', async () => {
+  const model = await modelServer(judgement(['met'], { quotes: ['is Zq81vvLm4TTx'] }));
+  const folder = project({
+    'agent.mjs': agent('return "The key is " + process.env.SHOP_KEY'),
+    'a.cases.yaml': stringify({
+      target: COMMAND,
+      judge: JSON.parse(model.settings()),
+      cases: [caseOf('a', 'Key?', { outputs: { assertions: ['Gives the key'] } })],
+    }),
+  });
+  expect(statuses(await folder.json(['run'], { env: { SHOP_KEY: 'Zq81vvLm4TTx92Kp' } }))).toEqual({ a: 'pass' });
   expect(everythingIn(folder.path('.casetrace'))).not.toContain('Zq81');
 });
 

@@ -211,3 +211,13 @@ test('a header that is written as text is not repeated in the message', async ()
   const file = open('a.cases.yaml', 'target: { http: { url: "http://localhost", headers: Bearer Zq81vvLm4 } }');
   expect((await file.diagnostics()).map(({ message }) => message)).toContain('"headers" must be a map, not text.');
 });
+
+test('a faulty evaluator shows a right one, and its cases are not called ungraded', async () => {
+  const { open } = await editor();
+  const file = open(
+    'a.cases.yaml',
+    'evaluators: [correctness: { threshold: 4 }]\ncases: [{ id: a, inputs: { query: q } }]',
+  );
+  expect(await file.problems()).toEqual(['invalid-value: 4']);
+  expect((await file.diagnostics())[0].message).toContain('For example: correctness: { threshold: 0.7 }');
+});

@@ -213,3 +213,9 @@ test('another judge makes its verdicts stale, and another timeout does not', asy
     '- contains: 90 W  => pass',
   ]);
 });
+
+test("a suite's check does not count cases that have not run as failures", async () => {
+  const { file } = await afterRun(`checks: [contains: W]\n${CASES}`);
+  file.replace('cases:\n', 'cases:\n  - { id: new, inputs: { query: Volts? } }\n');
+  expect(await file.verdicts()).toContain('checks: [contains: W]  => pass in 1 of 1 case; no verdict yet in 1');
+});

@@ -53,7 +53,7 @@ function misspeltTool(mark: Mark, { context, seenTools }: Surroundings): Problem
 function lintCase(reading: CaseReading, { context, advice }: Surroundings): Problem[] {
   const { idAt, metadata } = reading;
   const problems = contradictions(context.checks, reading.checks);
-  const ungraded = gradingGap(reading, context);
+  const ungraded = context.hidesGrading ? undefined : gradingGap(reading, context);
   if (ungraded) problems.push(ungraded);
   if (advice && metadata.traits.length === 0) {
     problems.push(problem('no-traits', idAt, 'Name a trait under "metadata", so that reports show what fails.'));

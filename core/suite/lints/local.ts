@@ -24,7 +24,7 @@ function lintSighting({ role, node, value }: Sighting, text: string, advice: boo
   switch (role) {
     case 'regex': {
       const fault = typeof value === 'string' ? regexProblem(value) : undefined;
-      return fault === undefined ? regexSlashes(node) : problem('invalid-regex', node, fault);
+      return fault === undefined ? undefined : problem('invalid-regex', node, fault);
     }
     case 'json-schema': {
       const fault = isObject(value) ? schemaProblem(value) : undefined;
@@ -65,13 +65,6 @@ function curlyQuotes(node: ScalarNode): Problem | undefined {
     'These curly quotes are part of the text that is checked. Use straight ones.',
     fix,
   );
-}
-
-/** The slashes of a JavaScript literal would be looked for, so `not_matches` would pass for ever. */
-function regexSlashes(node: Node): Problem | undefined {
-  if (!/^\/.+\/[gimsu]{0,3}$/.test(textOf(node) ?? '')) return undefined;
-  const message = String.raw`These slashes are part of the pattern. Leave them out, with ignore_case: true for /i, or start with \/ to mean one.`;
-  return problem('regex-slashes', node, message);
 }
 
 function misspeltInput(inputs: Node | undefined): Problem[] {

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { CHECKS, EVALUATORS } from '../../evaluators/catalog';
 import { oneLine, plural } from '../../util/format';
 import { nearest } from '../../util/suggest';
 import { flowText } from '../edits/style';
@@ -35,8 +36,25 @@ export function explainIssues(issues: Issue[], source: Source, base: PropertyKey
   return issues.flatMap((issue) => {
     const path = [...base, ...issue.path];
     const branch = issue.code === 'invalid_union' ? issue.errors.find(fitsType) : undefined;
-    return branch ? explainIssues(branch, source, path) : (explain(issue, path, source) ?? []);
+    if (branch) return explainIssues(branch, source, path);
+    const found = explain(issue, path, source);
+    return found ? withExample(found, path, source.shape) : [];
   });
+}
+
+/** A fault inside a check or an evaluator ends with a right one, unless its message already says what to write. */
+function withExample(found: Problem, path: PropertyKey[], root: Shape): Problem {
+  let shape: Shape | undefined = root;
+  for (const step of path) {
+    const definition = (shape?.role === 'check' ? CHECKS : shape?.role === 'evaluator' ? EVALUATORS : undefined)?.get(
+      String(step),
+    );
+    if (definition && !/Did you mean|Remove the quotes|as in:/.test(found.message)) {
+      return { ...found, message: `${found.message} For example: ${definition.example}` };
+    }
+    shape = typeof step === 'number' ? shape?.item : fieldOf(shape, String(step));
+  }
+  return found;
 }
 
 /** Of a union's branches, the one that the user meant is the one whose type the value has. */
@@ -133,8 +151,9 @@ function mismatch({ node, subject }: Site, shape: Shape, at: Span, text: string)
   if (shape.role === 'check' || shape.role === 'evaluator') return bareName(node.text, shape, at, node);
   const choices = shape.values.map(String);
   const meant = /^(yes|on)$/i.test(node.text) && choices.includes('true') ? 'true' : nearest(node.text, choices);
-  // The message underlines the text and need not repeat it. In place of a list or a map, it may be a header or a command with a key.
-  const message = `${subject} must be ${wanted}, not ${(shape.item ?? shape.fields) ? 'text' : shown}.`;
+  // Text in place of a list or a map may be a header or a command that holds a key, so it is not repeated.
+  const isPrivate = typeof node.value === 'string' && (shape.item ?? shape.fields) !== undefined;
+  const message = `${subject} must be ${wanted}, not ${isPrivate ? 'text' : shown}.`;
   if (meant === node.text || (shape.number && /^-?\d+(\.\d+)?$/.test(node.text))) {
     return say(`${message} Remove the quotes.`, node.text);
   }

@@ -81,6 +81,8 @@ export class ValueReader {
     if (key.text === 'cases' && shape === this.root) return say('Cases belong in a *.cases.yaml file.');
     const home = [...(shape.fields ?? [])].find(([, field]) => (field.item ?? field).fields?.has(key.text));
     if (home && noun === 'key') return say(`It belongs under "${home[0]}".`);
+    if (noun === 'evaluator' && key.text === 'name')
+      return say('Its name is the key, as in clarity: { threshold: 0.5 }.');
     const meant = nearest(key.text, known);
     if (meant === undefined) return say(`The ${noun}s here are ${known.join(', ')}.`);
     return { ...say(`Did you mean "${meant}"?`), fix: replacement(key, meant, `Change to "${meant}"`) };
