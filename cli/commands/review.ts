@@ -99,6 +99,7 @@ function reportOf(reviews: ReviewStore, { run, attempt, body }: Reviewable): Att
     return {
       item: itemName(item),
       assertion: finding?.text ?? null,
+      pattern: finding?.pattern,
       judge,
       human: mark?.human ?? null,
       note: mark?.note,

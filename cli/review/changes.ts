@@ -51,8 +51,8 @@ const VERDICT_BY_FLAG = {
 };
 const MARK_FLAGS = Object.keys(VERDICT_BY_FLAG) as (keyof typeof VERDICT_BY_FLAG)[];
 
-/** An item that is named wins over `all`, so that `--agree all --override a2` reads as it sounds. */
-function marksOf(flags: ChangeFlags, verdicts: readonly Verdict[]): MarkChange[] {
+/** An item that is named wins over `all`, so that `--agree all --override a2` reads as it sounds. It also gets the note. */
+function marksOf(flags: ChangeFlags, verdicts: readonly Verdict[], note?: string): MarkChange[] {
   const items = itemsOf(verdicts);
   const chosen = {
     all: new Map<Item, (typeof MARK_FLAGS)[number]>(),
@@ -73,6 +73,7 @@ function marksOf(flags: ChangeFlags, verdicts: readonly Verdict[]): MarkChange[]
     evaluator: item.verdict.evaluator,
     finding: item.finding?.id,
     human: VERDICT_BY_FLAG[flag](item),
+    note: chosen.named.size === 0 || chosen.named.has(item) ? note : undefined,
   }));
 }
 
@@ -82,12 +83,13 @@ export function changesOf(flags: ChangeFlags, verdicts: readonly Verdict[], sugg
     throw new UserError(`A note can have ${LONGEST_NOTE} characters at most.`);
   if (accept && suggested === undefined) throw new UserError('There is no suggestion to accept. Give a --label.');
   const label = accept ? suggested : flags.label;
-  const marks = marksOf(flags, verdicts);
   // A note goes with the triage, unless the command is only about the judge's verdicts.
-  const isTriage = (route ?? label) !== undefined || (note !== undefined && marks.length === 0);
+  const isRouted = (route ?? label) !== undefined;
+  const marks = marksOf(flags, verdicts, isRouted ? undefined : note);
+  const isTriage = isRouted || (note !== undefined && marks.length === 0);
   let triage: TriageChange | undefined = isTriage ? { route, label, note } : undefined;
   if (clear.includes('triage') || clear.includes('all')) {
     triage = { route: route ?? null, label: label ?? null, note: triage?.note ?? '' };
   }
-  return { triage, marks: isTriage ? marks : marks.map((mark) => ({ ...mark, note })) };
+  return { triage, marks };
 }

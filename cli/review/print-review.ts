@@ -67,7 +67,14 @@ export function printFailures(failures: Failure[], { routes, labels, traits }: F
 export interface AttemptReport {
   triage: Triage | null;
   suggestion: Suggestion | null;
-  items: { item: string; assertion: string | null; judge: Side | null; human: Side | null; note?: string }[];
+  items: {
+    item: string;
+    assertion: string | null;
+    pattern?: string;
+    judge: Side | null;
+    human: Side | null;
+    note?: string;
+  }[];
 }
 
 export function printAttempt(name: string, { triage, suggestion, items }: AttemptReport): void {
@@ -79,11 +86,11 @@ export function printAttempt(name: string, { triage, suggestion, items }: Attemp
   printHeading("The judge's verdicts", plural(items.length, 'item'));
   printTable([
     ['item', 'judge', 'reviewer', ''].map((title) => colors.dim(title)),
-    ...items.map(({ item, assertion, judge, human }) => [
+    ...items.map(({ item, assertion, pattern, judge, human }) => [
       cell(item),
       judge ?? 'none',
       human === null ? colors.dim('·') : human + (judge !== null && judge !== human ? ' (override)' : ''),
-      cell(assertion ?? '', 80),
+      cell(`${pattern === 'forbidden' ? 'Forbidden: ' : ''}${assertion ?? ''}`, 80),
     ]),
   ]);
 }

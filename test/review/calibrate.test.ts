@@ -87,7 +87,8 @@ test('reviews are split by pattern, and a whole verdict is not counted on top of
   const { review, json, cli } = await shop();
   await review('right', '--agree', 'all');
   await review('weak', '--agree', 'all', '--agree', 'correctness');
-  await review('partial', '--agree', 'all', '--override', 'a2', '--note', 'Near enough.');
+  const { items } = await review('partial', '--agree', 'all', '--override', 'a2', '--note', 'Near enough.');
+  expect(items.map(({ note }) => note)).toEqual([undefined, 'Near enough.', undefined]);
   const { n, by_pattern, disagreements } = await json(['calibrate']);
   expect(n).toBe(6);
   expect(Object.fromEntries(by_pattern.map((group) => [group.name, [group.n, group.agreement]]))).toEqual({

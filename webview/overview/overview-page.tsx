@@ -1,6 +1,7 @@
 import './overview.css';
 import './charts.css';
 import type { Overview } from '../../core/insight/overview';
+import type { ReviewSummary } from '../../core/insight/review/summary';
 import { formatRateAndPasses } from '../../core/insight/tables';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
@@ -8,7 +9,7 @@ import { ProductionLink } from '../production/actions';
 import { host, intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
-import { useQuery } from '../shell/use-query';
+import { useQuery, type Asked } from '../shell/use-query';
 import { Button, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
 import { Loaded, Notice } from '../ui/states';
@@ -25,8 +26,11 @@ import { Trend } from './trend';
 export function OverviewPage({ run }: { run: string }) {
   const { value: glance, error } = useQuery('glance', { run }, { live: false });
   // Reading a large run keeps the host busy, so the quick answer has to be in first.
-  const query = useQuery('overview', glance === undefined && error === undefined ? undefined : { run });
-  const overview = query.value;
+  const params = glance === undefined && error === undefined ? undefined : { run };
+  const query = useQuery('overview', params);
+  const reviews = useQuery('reviewSummary', params);
+  // The figures appear together, so that none moves, and Back finds the one that was followed.
+  const overview = (reviews.value ?? reviews.error) === undefined ? undefined : query.value;
   const showResults = () => go({ page: 'results', run, filter: {} });
   useKeys({ '/': showResults });
   const actions = (
@@ -42,7 +46,9 @@ export function OverviewPage({ run }: { run: string }) {
       facts={overview ? <Facts overview={overview} /> : glance && <span>{formatRun(glance.run)}</span>}
     >
       {glance && !overview && query.error === undefined && <EarlyHeadline summary={glance.run.summary} />}
-      <Loaded query={query}>{(value) => <Figures overview={value} />}</Loaded>
+      <Loaded query={{ value: overview, error: query.error }}>
+        {(value) => <Figures overview={value} reviews={reviews} />}
+      </Loaded>
     </Page>
   );
 }
@@ -76,7 +82,7 @@ function Facts({ overview: { run, scorecard, related } }: { overview: Overview }
   );
 }
 
-function Figures({ overview }: { overview: Overview }) {
+function Figures({ overview, reviews }: { overview: Overview; reviews: Asked<ReviewSummary> }) {
   const { run, caveats, matrix, trend, coverage } = overview;
   return (
     <DrillScope run={run.id}>
@@ -89,7 +95,7 @@ function Figures({ overview }: { overview: Overview }) {
           <Headline overview={overview} />
           {matrix.length > 0 && <Matrix run={run.id} matrix={matrix} />}
           <Breakdowns overview={overview} />
-          <FailureSections run={run.id} />
+          <FailureSections run={run.id} summary={reviews} />
         </div>
         <div>
           {trend.length > 1 && <Trend trend={trend} current={run.id} />}

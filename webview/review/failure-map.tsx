@@ -1,9 +1,10 @@
 import type { FailureMap, HeatCell } from '../../core/insight/review/failures';
+import type { ReviewSummary } from '../../core/insight/review/summary';
 import { formatCount, plural } from '../../core/util/format';
 import { capitalised, Name } from '../overview/breakdowns';
 import { Drill } from '../overview/drill';
 import { host } from '../shell/connection';
-import { useQuery } from '../shell/use-query';
+import type { Asked } from '../shell/use-query';
 import { Section } from '../ui/page';
 import { Notice } from '../ui/states';
 
@@ -98,8 +99,7 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
 }
 
 /** The overview's account of why a run failed, and its way into the review queue. */
-export function FailureSections({ run }: { run: string }) {
-  const { value, error } = useQuery('reviewSummary', { run });
+export function FailureSections({ run, summary: { value, error } }: { run: string; summary: Asked<ReviewSummary> }) {
   if (error !== undefined) return <Notice tone="error">{error}</Notice>;
   if (!value) return null;
   const { map, queue, isJudged } = value;

@@ -12,3 +12,5 @@ export function reviewSummaryOf(run: Run, reviews: readonly AttemptReview[]) {
     isJudged: queue.some(({ reasons }) => reasons.includes('sample')),
   };
 }
+
+export type ReviewSummary = ReturnType<typeof reviewSummaryOf>;

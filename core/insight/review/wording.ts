@@ -43,7 +43,7 @@ export function calibrationCaveats(calibration: Calibration): string[] {
     n > 0 && n < FEW && `With only ${plural(n, 'verdict')}, these figures are rough.`,
     (by_source.forced ?? by_source.picked) !== undefined &&
       (by_source.sample
-        ? 'Only the random sample says how the judge does in general. The rest were chosen for being doubtful.'
+        ? 'Only the random sample says how the judge does in general. The rest were singled out.'
         : 'None of these is from the random sample, so they do not say how the judge does in general.'),
     unjudged > 0 && `Left out ${plural(unjudged, 'item')} that the judge gave no verdict on.`,
   ];
