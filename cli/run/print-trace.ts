@@ -1,3 +1,4 @@
+import { findingStatus } from '../../core/evaluators/assertion-patterns';
 import type { Body, Result } from '../../core/store/records';
 import { failureOf, hasFailed, totalTokens } from '../../core/trace/queries';
 import type { Step, Trace } from '../../core/trace/trace';
@@ -13,8 +14,9 @@ const DEEPEST_INDENT = 12;
 
 function printVerdict(root: string, verdict: Verdict): void {
   print(verdictLine(root, verdict));
-  for (const { met, text, verdict: word, reason } of verdict.findings ?? []) {
-    print(`      ${statusMark(met ? 'pass' : 'fail')} ${plain(oneLine(text, 200))} ${colors.dim(`(${plain(word)})`)}`);
+  for (const finding of verdict.findings ?? []) {
+    const { met, text, verdict: word, reason } = finding;
+    print(`      ${statusMark(findingStatus(finding))} ${plain(oneLine(text, 200))} ${colors.dim(`(${plain(word)})`)}`);
     if (!met) print(colors.dim(`        ${indented(reason, '        ')}`));
   }
   for (const note of verdict.notes ?? []) print(colors.dim(`      ${indented(note, '      ')}`));

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { findingStatus } from '../../core/evaluators/assertion-patterns';
 import type { PastResult } from '../../core/store/history';
 import { labelOf } from '../../core/trace/result-key';
 import type { Location, Verdict } from '../../core/trace/verdict';
@@ -28,7 +29,7 @@ type Complaint = Pick<Verdict, 'at' | 'expected' | 'actual'> & { text: string };
 const LIKE_FOR_LIKE = new Set(['equals', 'called', 'sequence', 'allowed_tools']);
 
 function complaintsOf({ evaluator, status, reason, findings = [], at, expected, actual }: Verdict): Complaint[] {
-  const unmet = status === 'fail' ? findings.filter(({ met, pattern }) => !met && pattern !== 'bonus') : [];
+  const unmet = status === 'fail' ? findings.filter((each) => findingStatus(each) === 'fail') : [];
   if (unmet.length === 0) {
     return [
       {

@@ -45,3 +45,11 @@ export function classifyAssertion(text: string, forbidden = false): AssertionRea
 export function aboutToolUse(text: string): boolean {
   return /\btool (?:calls?|use)\b|\b(?:call|invoke|use|run)s? (?:\S+ ){0,3}`?(?:tools?|API|[a-z]+_\w+)\b/i.test(text);
 }
+
+/** The verdict on an assertion that only missing steps could settle. */
+export const UNSEEN = 'unseen';
+
+/** An assertion that went unseen, like a bonus that was missed, is no failure. */
+export function findingStatus({ met, pattern, verdict }: Pick<Finding, 'met' | 'pattern' | 'verdict'>) {
+  return met ? 'pass' : pattern === 'bonus' || verdict === UNSEEN ? 'ungraded' : 'fail';
+}

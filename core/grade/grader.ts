@@ -1,3 +1,4 @@
+import { UNSEEN } from '../evaluators/assertion-patterns';
 import { EVALUATORS, evaluatorName } from '../evaluators/catalog';
 import type { CustomSettings } from '../evaluators/custom';
 import type { CodeDefinition, JudgeDefinition } from '../evaluators/evaluator';
@@ -75,7 +76,7 @@ export class Grader {
       const evaluator = evaluatorName(use);
       // The assertion that decided it says more than the line that turned the evaluator on.
       const unmet = outcome.findings?.filter(({ met, pattern }) => !met && pattern !== 'bonus');
-      const deciding = unmet?.find(({ verdict }) => verdict !== 'unseen') ?? unmet?.[0];
+      const deciding = unmet?.find(({ verdict }) => verdict !== UNSEEN) ?? unmet?.[0];
       const at = deciding?.at ?? (use.key === 'correctness' ? grading.assertions[0]?.at : undefined) ?? use.at;
       verdicts.push({ evaluator, by, ...outcome, at, ...(use.options.gate === false && { gate: false }) });
       if (exchange) exchanges.push({ evaluator, ...exchange });

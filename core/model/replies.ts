@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readLiveUsage } from '../trace/read/usage';
+import type { Usage } from '../trace/trace';
 import { oneLine } from '../util/format';
 import { isObject, tryParseJson, type Json } from '../util/json';
 import type { Access } from './access';
@@ -12,6 +12,7 @@ export type Reading =
   | { kind: 'reply'; reply: ChatReply }
   | { kind: 'passing' | 'busy' | 'schema' | 'final'; error: ModelError; waitMs?: number };
 
+const tokens = z.number().nullish();
 const completionSchema = z.object({
   choices: z.array(
     z.object({
@@ -22,12 +23,34 @@ const completionSchema = z.object({
       finish_reason: z.string().nullish(),
     }),
   ),
+  usage: z
+    .object({
+      prompt_tokens: tokens,
+      completion_tokens: tokens,
+      total_tokens: tokens,
+      prompt_tokens_details: z.object({ cached_tokens: tokens }).nullish(),
+      completion_tokens_details: z.object({ reasoning_tokens: tokens }).nullish(),
+    })
+    .nullish()
+    .catch(undefined),
 });
+
+function usageOf({ usage }: z.infer<typeof completionSchema>): Usage | undefined {
+  if (!usage) return undefined;
+  const { prompt_tokens: input, completion_tokens: output, total_tokens: total } = usage;
+  return {
+    input_tokens: input ?? undefined,
+    // Some endpoints count hidden reasoning in the total alone.
+    output_tokens: output == null ? undefined : Math.max(output, (total ?? 0) - (input ?? Infinity)),
+    cached_tokens: usage.prompt_tokens_details?.cached_tokens ?? undefined,
+    reasoning_tokens: usage.completion_tokens_details?.reasoning_tokens ?? undefined,
+  };
+}
 
 function readCompletion(body: Json | undefined, raw: string, host: string): Reading {
   const { data } = completionSchema.safeParse(body);
   const choice = data?.choices[0];
-  if (!choice || !isObject(body)) {
+  if (!data || !choice) {
     const message = `${host} did not answer with a chat completion. Check base_url. It sent: ${oneLine(raw) || 'nothing'}`;
     return { kind: 'passing', error: new ModelError(message, { text: raw }) };
   }
@@ -35,7 +58,7 @@ function readCompletion(body: Json | undefined, raw: string, host: string): Read
   const text = Array.isArray(content)
     ? content.map((part) => (part.type === 'text' && part.text) || '').join('')
     : content;
-  const reply = { text: text || (refusal ?? ''), usage: readLiveUsage(body.usage) };
+  const reply = { text: text || (refusal ?? ''), usage: usageOf(data) };
   const failed = (message: string, kind: 'final' | 'passing' = 'final') => ({
     kind,
     error: new ModelError(message, reply),

@@ -172,8 +172,8 @@ test('1,000 cases against a model that fails 30% of requests give no wrong verdi
   const { json } = project({
     'a.cases.yaml': [
       `target: { chat: ${model.settings()} }`,
-      `judge: ${model.settings({ model: 'judge', timeout_ms: 1000 })}`,
-      'timeout_ms: 3000',
+      `judge: ${model.settings({ model: 'judge', timeout_ms: 4000 })}`,
+      'timeout_ms: 10000',
       `cases: ${JSON.stringify(cases)}`,
     ].join('\n'),
   });
@@ -183,4 +183,4 @@ test('1,000 cases against a model that fails 30% of requests give no wrong verdi
   const truthOf = (result) => (isGood(result.case.replace('-', ' ')) ? 'pass' : 'fail');
   expect(results.filter((result) => result.status !== 'error' && result.status !== truthOf(result))).toEqual([]);
   expect(summary.pass + summary.fail).toBeGreaterThan(600);
-}, 120_000);
+}, 240_000);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Finding } from '../../trace/verdict';
 import { oneLine, plural } from '../../util/format';
-import { aboutToolUse, classifyAssertion } from '../assertion-patterns';
+import { aboutToolUse, classifyAssertion, UNSEEN } from '../assertion-patterns';
 import { defineEvaluator, judgeOptions, threshold, type Question } from '../evaluator';
 import type { Assertion } from '../grading';
 import { ungraded } from '../outcome';
@@ -24,7 +24,6 @@ Then set:
 - "fabrication": true only if the answer makes a claim that is at odds with evidence shown in the record. A claim whose evidence is simply not shown is no fabrication.
 - "alternative": true only if the answer misses the primary assertion and offers another plausible way to meet the user's need. A refusal is not an alternative.`;
 
-const UNSEEN = 'unseen';
 const UNSEEN_RULE = `Some or all of the agent's steps are missing from this record, so there is one more verdict:
 - ${UNSEEN}: the assertion is about an action that the agent takes or avoids, such as a tool call, and the steps shown do not settle it. The agent's own word does not settle it either. Never use it for an assertion about what the agent says.`;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { UNSEEN } from '../../evaluators/assertion-patterns';
 import type { Attempt } from '../../store/records';
 import type { FailureRoute, Side } from '../../store/review-records';
 import { keyOf, type ResultKey } from '../../trace/result-key';
@@ -97,7 +98,7 @@ export function itemsOf(verdicts: readonly Verdict[]): Item[] {
         ...findings.map((finding): Item => ({
           verdict,
           finding,
-          judge: finding.met ? 'pass' : 'fail',
+          judge: finding.met ? 'pass' : finding.verdict === UNSEEN ? null : 'fail',
           required: true,
         })),
         { verdict, judge: sideOf(verdict), required: findings.length === 0 },

@@ -1,3 +1,4 @@
+import { findingStatus } from '../../../core/evaluators/assertion-patterns';
 import type { Evidence, Status, Verdict } from '../../../core/trace/verdict';
 
 /** A verdict, or one of its findings, that points at a step. */
@@ -38,8 +39,8 @@ export function citationsOf(verdicts: readonly Verdict[]): Map<number, Citation[
   for (const { verdict, index } of byUrgency(verdicts)) {
     const { evaluator, status, at, evidence = [], findings = [] } = verdict;
     add(evidence, { label: evaluator, status, verdict: index, at });
-    for (const { id, text, met, pattern, ...finding } of findings) {
-      const outcome = met ? 'pass' : pattern === 'bonus' ? 'ungraded' : 'fail';
+    for (const { id, text, ...finding } of findings) {
+      const outcome = findingStatus(finding);
       add(finding.evidence, { label: text, status: outcome, verdict: index, finding: id, at: finding.at ?? at });
     }
   }

@@ -1,11 +1,13 @@
 import { useState } from 'preact/hooks';
+import { findingStatus, UNSEEN } from '../../../core/evaluators/assertion-patterns';
 import type { Finding } from '../../../core/trace/verdict';
 import { Badge } from '../../ui/controls';
 import { Icon } from '../../ui/icon';
 import { EvidenceList, SourceLink } from './evidence';
 
-export function findingTone({ met, pattern }: Finding) {
-  return met ? 'pass' : pattern === 'bonus' ? 'neutral' : 'fail';
+export function findingTone(finding: Finding) {
+  const status = findingStatus(finding);
+  return status === 'ungraded' ? 'neutral' : status;
 }
 
 export const judgeWord = ({ verdict }: Finding) => verdict.replaceAll('_', ' ');
@@ -17,7 +19,11 @@ export function FindingItem({ finding, verdict }: { finding: Finding; verdict: n
   const tone = findingTone(finding);
   return (
     <li class="finding">
-      <Icon name={met ? 'check' : 'close'} tone={tone} label={met ? 'Met' : 'Not met'} />
+      <Icon
+        name={met ? 'check' : 'close'}
+        tone={tone}
+        label={met ? 'Met' : finding.verdict === UNSEEN ? 'Not seen' : 'Not met'}
+      />
       <div class="finding-title">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {text} {(pattern === 'bonus' || pattern === 'forbidden') && <Badge>{pattern}</Badge>}{' '}
