@@ -80,7 +80,8 @@ function buildExtension() {
     entryPoints: { extension: 'client/extension.ts' },
     format: 'cjs',
     external: ['vscode'],
-    define: { 'import.meta.dirname': '__dirname' },
+    // The extension host logs an error when `navigator` is read, as zod does.
+    define: { 'import.meta.dirname': '__dirname', navigator: 'undefined' },
   });
 }
 
