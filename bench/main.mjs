@@ -26,7 +26,16 @@ if (process.env.CASETRACE_BENCH_ISOLATED) {
   await installPeers();
   await execa('npm', ['run', 'package'], { stdout: 'ignore', stderr: 'inherit' });
   // The peers call home even with telemetry off, so all runs in a network namespace that has only loopback.
-  const inside = ['sh', '-c', 'ip link set lo up && exec "$@"', '-', process.execPath, '--no-warnings', import.meta.filename, ...wanted];
+  const inside = [
+    'sh',
+    '-c',
+    'ip link set lo up && exec "$@"',
+    '-',
+    process.execPath,
+    '--no-warnings',
+    import.meta.filename,
+    ...wanted,
+  ];
   const options = { stdio: 'inherit', reject: false, env: { CASETRACE_BENCH_ISOLATED: '1', NO_COLOR: '1' } };
   process.exitCode = (await execa('unshare', ['--map-root-user', '--net', ...inside], options)).exitCode ?? 1;
 }

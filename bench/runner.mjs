@@ -1,6 +1,19 @@
 import assert from 'node:assert/strict';
 import { casetraceSuite, failuresIn, projectWith, promptfooConfig, questions, SUITE } from './support/inputs.mjs';
-import { atLeast, atMost, casetrace, casetraceJson, FEW_ROUNDS, medians, memory, ROUNDS, row, runNode, table, time } from './support/measure.mjs';
+import {
+  atLeast,
+  atMost,
+  casetrace,
+  casetraceJson,
+  FEW_ROUNDS,
+  medians,
+  memory,
+  ROUNDS,
+  row,
+  runNode,
+  table,
+  time,
+} from './support/measure.mjs';
 import { startModel } from './support/model.mjs';
 import { programOf } from './support/peers.mjs';
 

@@ -59,7 +59,8 @@ const command = (argsOf, check) => (project) =>
     const { ms, mib, stdout } = await casetrace([...args, '--json'], project.root);
     const answer = JSON.parse(stdout);
     check(answer, project);
-    if (['grade', 'merge'].includes(args[0])) rmSync(join(project.root, '.casetrace/runs', answer.run), { recursive: true });
+    if (['grade', 'merge'].includes(args[0]))
+      rmSync(join(project.root, '.casetrace/runs', answer.run), { recursive: true });
     return { ms, mib };
   }, FEW_ROUNDS);
 
@@ -108,7 +109,11 @@ function testTree({ root, count }) {
     await suite.waitFor();
     await settle();
     const [ms] = await paints(() => suite.click(), LANDMARKS.cases);
-    await page.locator(`${LANDMARKS.cases}[aria-setsize="${count}"]`).first().waitFor();
+    await page.keyboard.press('End');
+    await page
+      .locator(LANDMARKS.cases, { hasText: count.toLocaleString('en') })
+      .first()
+      .waitFor();
     return { ms, mib: hostMib() };
   });
 }
@@ -137,7 +142,8 @@ const WORK = {
   ),
   '`calibrate`, by labels': command(
     () => ['calibrate', '--labels', 'labels.csv'],
-    ({ n, agreement }, { count, failures }) => assert.deepEqual([n, Math.round(agreement * n)], [count, count - failures]),
+    ({ n, agreement }, { count, failures }) =>
+      assert.deepEqual([n, Math.round(agreement * n)], [count, count - failures]),
   ),
   '`monitor`, by conversations': command(
     ({ imported }) => ['monitor', imported],

@@ -89,7 +89,10 @@ export default async function viewing() {
     ['10 results', '10,000'],
     [await overview(10), await overview(10_000)],
     { first: 'HTML report, from opening the file', ...IN_EDITOR },
-    { whole: 'HTML report, until every section is drawn', openWhole: 'Editor, panel open, until every section is drawn' },
+    {
+      whole: 'HTML report, until every section is drawn',
+      openWhole: 'Editor, panel open, until every section is drawn',
+    },
   );
   compare('Opening the last result', ['1 stored run', '1,000'], [await lastResult(1), await lastResult(1000)], {
     terminal: '`show --case`',

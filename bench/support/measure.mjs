@@ -37,7 +37,8 @@ export async function runNode(args, cwd, env = {}) {
 export async function casetrace(args, cwd) {
   const outcome = await runNode([CLI, ...args], cwd);
   // Some cases are meant to fail, and none to break.
-  if (outcome.exitCode > 1) throw new Error(`casetrace ${args.join(' ')} gave ${outcome.exitCode}:\n${outcome.stderr.slice(-2000)}`);
+  if (outcome.exitCode > 1)
+    throw new Error(`casetrace ${args.join(' ')} gave ${outcome.exitCode}:\n${outcome.stderr.slice(-2000)}`);
   return outcome;
 }
 

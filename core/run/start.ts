@@ -3,7 +3,9 @@ import { missingAttempts } from '../store/results';
 import { Store } from '../store/store';
 import type { Suite } from '../suite/suite';
 import { keyOf, labelOf } from '../trace/result-key';
+import { MAX_REPEATS } from '../trace/status';
 import { UserError } from '../util/errors';
+import { formatCount } from '../util/format';
 import { execute, type Task } from './execute';
 import { gitState } from './git';
 import type { EngineOptions } from './options';
@@ -35,6 +37,8 @@ function taskOf(session: Session, work: Work, planned: Planned, stored: Attempt[
 /** Runs the selected cases as a new run. A cancelled run resolves too, with what had finished. */
 export async function startRun(suites: readonly Suite[], selection: Selection, options: StartOptions): Promise<Run> {
   const { shard, retryOf, tags = [] } = options;
+  if ((options.repeats ?? 1) > MAX_REPEATS)
+    throw new UserError(`A case can have at most ${formatCount(MAX_REPEATS)} repeats. Ask for fewer.`);
   const git = gitState(options.root);
   const selected = select(workOf(suites), (work) => work.key, selection);
   const session = new Session(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { resultKeySchema } from '../trace/result-key';
-import { PASS_RULES, type Summary } from '../trace/status';
+import { MAX_REPEATS, PASS_RULES, type Summary } from '../trace/status';
 import { traceSchema, usageSchema } from '../trace/trace';
 import { exchangeSchema, statusSchema, verdictSchema, type Status } from '../trace/verdict';
 import { parsedObject } from '../util/json';
@@ -48,7 +48,7 @@ export type RunHeader = z.infer<typeof headerSchema>;
 /** A line of plan.jsonl: a result that the run is to have. */
 export const plannedSchema = resultKeySchema.extend({
   /** Absent in an import, which has as many attempts as its file held. */
-  repeats: z.number().optional(),
+  repeats: z.int().min(1).max(MAX_REPEATS).optional(),
   pass_if: z.enum(PASS_RULES),
   /** The case's line in its suite. Absent where there is no case. */
   line: z.number().optional(),
@@ -114,7 +114,7 @@ export const attemptSchema = resultKeySchema.extend({
   judge_usage: usageSchema.optional(),
   judge_cost_usd: z.number().optional(),
   /** The offset and length, in bytes, of its line in bodies.jsonl. */
-  body: z.tuple([z.number(), z.number()]),
+  body: z.tuple([z.int().min(0), z.int().min(0)]),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
 

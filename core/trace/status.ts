@@ -1,5 +1,6 @@
 import type { Status, Verdict } from './verdict';
 
+export const MAX_REPEATS = 1000;
 export const PASS_RULES = ['majority', 'all', 'any'] as const;
 export type PassRule = (typeof PASS_RULES)[number];
 

@@ -6,12 +6,22 @@ import { FILES } from '../../core/store/layout';
 const ODD_VALUES = [null, '', 'constructor', -1, 0, 0.5, 1e9, 1e308, true, [], {}];
 
 const slotsOf = (value) =>
-  Object.entries(value).flatMap(([key, item]) => [[value, key], ...(item && typeof item === 'object' ? slotsOf(item) : [])]);
+  Object.entries(value).flatMap(([key, item]) => [
+    [value, key],
+    ...(item && typeof item === 'object' ? slotsOf(item) : []),
+  ]);
 
 /** An odd number gets past the schema where other values do not, so it is put where a number was. */
 function withOddValue(text, name, at, odd) {
-  const records = name.endsWith('.jsonl') ? text.trimEnd().split('\n').map((line) => JSON.parse(line)) : [JSON.parse(text)];
-  const slots = records.flatMap(slotsOf).filter(([owner, key]) => typeof odd !== 'number' || typeof owner[key] === 'number');
+  const records = name.endsWith('.jsonl')
+    ? text
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    : [JSON.parse(text)];
+  const slots = records
+    .flatMap(slotsOf)
+    .filter(([owner, key]) => typeof odd !== 'number' || typeof owner[key] === 'number');
   const [owner, key] = slots[at % slots.length];
   owner[key] = odd;
   return records.map((record) => `${JSON.stringify(record)}\n`).join('');

@@ -46,6 +46,7 @@ test('however the last run is spoilt, the server gives diagnostics, lenses and c
   const { folder } = storeCase(projectWithRuns().root, FAILING, PASSING);
   storeCase(root, PASSING);
   const file = open(SUITE, suite);
+  expect(await file.verdicts()).not.toEqual([]);
   let count = 0;
   for (const how of spoilings(folder, 25)) {
     // The server keeps what it has read, so each spoilt run arrives as a new one.
@@ -59,4 +60,12 @@ test('however the last run is spoilt, the server gives diagnostics, lenses and c
     await Promise.all([file.ask('completion'), file.ask('hover'), file.verdicts()]);
   }
   expect(seen.errors).toEqual([]);
+});
+
+test('no run is made with more repeats than a stored one may have', async () => {
+  const { json } = projectWithRuns({ [SUITE]: '- { id: a, inputs: { query: Hi } }\n' });
+  expect(await json(['run', '--repeats', '999999999'])).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining('at most 1,000'),
+  });
 });
