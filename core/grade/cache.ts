@@ -30,11 +30,15 @@ export class JudgeCache {
     }
   }
 
+  /** A reply that quotes a secret is not kept: redacted, it would not be the reply that the judge gave. */
   write(file: string, reply: unknown): void {
-    // Each string is redacted before it is escaped, which could disguise a secret.
-    const text = JSON.stringify(reply, (_key, value: unknown) =>
-      typeof value === 'string' ? this.redact(value) : value,
-    );
+    let secret = false;
+    // Each string is looked at before it is escaped, which could disguise a secret.
+    const text = JSON.stringify(reply, (_key, value: unknown) => {
+      secret ||= typeof value === 'string' && this.redact(value) !== value;
+      return value;
+    });
+    if (secret) return;
     try {
       mkdirSync(dirname(file), { recursive: true });
       writeWhole(file, text);

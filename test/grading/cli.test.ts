@@ -10,7 +10,7 @@ const suiteOf = (header, cases) =>
 
 test('a judged case is cached between runs, and a leaked key reaches no file', async () => {
   const key = 'sk-test-0123456789';
-  const judge = await modelServer((request) => judgeAll(request, 'met', { quotes: [key] }));
+  const judge = await modelServer((request) => judgeAll(request, 'met', { quotes: ['The key is'] }));
   const { json, path } = project({
     'agent.mjs': 'export default () => `The key is ${process.env.JUDGE_KEY}`;',
     'a.cases.yaml': suiteOf(`judge: ${judge.settings({ api_key_env: 'JUDGE_KEY' })}`, [

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -325,7 +325,7 @@ describe('the cache', () => {
     const secret = 'pa"ss\\word-123';
     const { root } = project();
     const script = (request) =>
-      request.index === 0 ? 'garbage' : judgeAll(request, 'met', { quotes: [`Use ${secret} now`] });
+      request.index === 0 ? 'garbage' : judgeAll(request, 'met', { quotes: request.index === 1 ? [secret] : [] });
     const { grade, requests } = await judgeWith(script, {
       cacheFolder: root,
       redact: (text) => text.replaceAll(secret, '[redacted]'),
@@ -333,10 +333,10 @@ describe('the cache', () => {
     const trace = { output: `Use ${secret} now` };
     expect([(await grade({}, trace)).status, filesIn(root)]).toEqual(['error', []]);
     await grade({}, trace);
-    expect(readFileSync(filesIn(root)[0], 'utf8')).not.toContain('word-123');
-    expect((await grade({}, trace)).evidence).toEqual([{ quote: 'Use' }, { quote: 'now' }]);
+    expect(filesIn(root)).toEqual([]);
+    await grade();
     writeFileSync(filesIn(root)[0], '{"asser');
-    expect([(await grade({}, trace)).status, requests.length]).toEqual(['pass', 3]);
+    expect([(await grade()).status, requests.length]).toEqual(['pass', 4]);
   });
 
   test('that cannot be written costs one notice and no verdict', async () => {

@@ -1,4 +1,4 @@
-import { REDACTED, type Trace } from '../../trace/trace';
+import type { Trace } from '../../trace/trace';
 import type { Evidence } from '../../trace/verdict';
 import { asText } from '../../util/json';
 import { lookupsOf } from '../missing-facts';
@@ -54,8 +54,8 @@ export function quoteFinder(trace: Trace): (quotes: string[]) => Evidence[] {
   function locate(quote: string): Evidence[] {
     const whole = find(quote);
     if (whole) return [whole];
-    // A judge leaves words out with an ellipsis, and a cached reply has its secrets taken out.
-    const parts = quote.replaceAll(REDACTED, '…').split(/\.{3}|…/);
+    // A judge leaves words out with an ellipsis.
+    const parts = quote.split(/\.{3}|…/);
     const found = parts
       .map((part) => part.replace(/^[\s"“]+|[\s"”]+$/g, ''))
       .filter(Boolean)
