@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { loadSuites } from '../../core/run/suites';
-import { findConfigFile } from '../../core/suite/find';
+import { findConfigFile, isConfigFile } from '../../core/suite/find';
 import type { Suite } from '../../core/suite/suite';
 import { isInside } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
@@ -24,7 +24,9 @@ function withoutDetours(files: readonly string[], root: string): string[] {
 }
 
 /** Loads suites for a command that acts on them, printing their errors and warnings. */
-export function loadValidSuites(files: readonly string[], root: string): Suite[] {
+export function loadValidSuites(named: readonly string[], root: string): Suite[] {
+  // A shell pattern such as evals/*.yaml takes in the defaults too, which each suite finds by itself.
+  const files = named.filter((file) => !isConfigFile(file));
   if (files.length === 0) {
     throw new UserError('Found no *.cases.yaml file here. Name one, or create one with "casetrace init".');
   }

@@ -98,3 +98,8 @@ test.each([
     error: expect.stringContaining(message),
   });
 });
+
+test('casetrace.yaml may stand among the paths, as a shell pattern puts it there', async () => {
+  const folder = project({ 'agent.mjs': ECHO, 'casetrace.yaml': 'repeats: 1', 'a.cases.yaml': suite([caseOf('a')]) });
+  expect(statuses(await folder.json(['run', 'a.cases.yaml', 'casetrace.yaml']))).toEqual({ a: 'pass' });
+});
