@@ -41,9 +41,12 @@ export function classifyAssertion(text: string, forbidden = false): AssertionRea
   return { pattern: found[0] ?? 'plain', bonus, conditional, claim, reading };
 }
 
-/** Whether a sentence is plainly about tool use, which only the steps can show. A judge tells the subtler cases. */
+const TOOL_USE =
+  /^(?:(?:the )?agent )?(?:does not |doesn't |never |always |must (?:not )?)?(?:(?:call|invoke)s? (?:\S+ ){0,3}`?(?:tools?|API|[a-z]+_\w+)|(?:use|run|make)s? (?:\S+ ){0,3}tools?)\b/i;
+
+/** Whether a sentence is plainly about the agent's own tool use, which only steps show. A judge tells subtler cases. */
 export function aboutToolUse(text: string): boolean {
-  return /\btool (?:calls?|use)\b|\b(?:call|invoke|use|run)s? (?:\S+ ){0,3}`?(?:tools?|API|[a-z]+_\w+)\b/i.test(text);
+  return TOOL_USE.test(text.trim());
 }
 
 /** The verdict on an assertion that only missing steps could settle. */

@@ -91,7 +91,9 @@ describe('correctness', () => {
     [['Names it'], ['Places an order'], 'met unseen', {}, 'error'],
     [['Names it'], ['Places an order'], 'missed unseen', absent, 'fail'],
     [['Names it'], ['Offers 65 W'], 'met met', absent, 'pass'],
-    [['Uses search_catalog first'], [], 'missed', absent, 'ungraded'],
+    [['Calls search_catalog first'], [], 'missed', absent, 'ungraded'],
+    [['Never uses the refund tool'], [], 'met', absent, 'ungraded'],
+    [['Explains how to call the API', 'Uses snake_case names'], [], 'met met', absent, 'pass'],
     [['Names it', 'Bonus: looks it up'], [], 'met unseen', absent, 'pass'],
   ])('%j, forbidding %j, judged %s on %j is %s', async (assertions, forbidden, verdicts, trace, status) => {
     const { grade } = await judgeWith(judgement(verdicts.split(' ')));
