@@ -8,7 +8,7 @@ import { statusSchema, type Verdict } from '../trace/verdict';
 import { messageOf } from '../util/errors';
 import { formatCost, formatDuration, oneLine, plural } from '../util/format';
 import type { EngineOptions } from './options';
-import { workOf, type Work } from './plan';
+import { workOf } from './plan';
 import { select } from './selection';
 import { Session } from './session';
 
@@ -75,7 +75,7 @@ async function judgeFinding(session: Session, suite: Suite, verdicts: readonly V
 /** Runs one case, stores nothing, and says what arrived from the target and the judge. */
 export async function diagnose(suite: Suite, caseId: string | undefined, options: EngineOptions): Promise<Diagnosis> {
   const selected = select(workOf([suite]), (each) => each.key, { cases: caseId === undefined ? [] : [caseId] });
-  const work = selected.find((each) => each.case.grading.assertions.length > 0) ?? (selected[0] as Work);
+  const work = selected.find((each) => each.case.grading.assertions.length > 0) ?? selected[0];
   const session = new Session([suite], { ...options, cache: false }, 'run');
   try {
     const called = await session.callAgent(work, 1, options.signal);

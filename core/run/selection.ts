@@ -25,7 +25,11 @@ const FIELDS = [
 ] as const;
 
 /** A name that matches nothing is an error even beside others that do, or a slip would quietly shrink a run. */
-export function select<Item>(items: readonly Item[], view: (item: Item) => Selectable, selection: Selection): Item[] {
+export function select<Item>(
+  items: readonly Item[],
+  view: (item: Item) => Selectable,
+  selection: Selection,
+): [Item, ...Item[]] {
   let selected = [...items];
   for (const { field, noun, of } of FIELDS) {
     const wanted = new Set(selection[field]);
@@ -40,6 +44,6 @@ export function select<Item>(items: readonly Item[], view: (item: Item) => Selec
     const keys = new Set(selection.results.map(keyOf));
     selected = selected.filter((item) => keys.has(keyOf(view(item))));
   }
-  if (selected.length > 0) return selected;
+  if (selected.length > 0) return selected as [Item, ...Item[]];
   throw new UserError(items.length === 0 ? 'There are no cases to run.' : 'No case fits the whole selection.');
 }

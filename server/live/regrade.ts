@@ -1,3 +1,4 @@
+import { findingStatus } from '../../core/evaluators/assertion-patterns';
 import { evaluatorName, EVALUATORS } from '../../core/evaluators/catalog';
 import type { EvaluatorUse, Grading } from '../../core/evaluators/grading';
 import { gradeChecks } from '../../core/grade/checks';
@@ -99,10 +100,9 @@ function regradeAttempt(body: Body, now: CurrentCase, changes: Changes): LiveAtt
     );
     if (!finding || correctness?.status === 'error')
       return correctness && !changes.assertions ? undecided(correctness) : EDITED;
-    if (finding.met) return { status: 'pass', reason: finding.reason };
-    return finding.pattern === 'bonus'
-      ? { status: 'ungraded', reason: `Bonus ${finding.verdict}. ${finding.reason}` }
-      : { status: 'fail', reason: finding.reason };
+    const { met, pattern, verdict, reason } = finding;
+    if (pattern === 'bonus' && !met) return { status: 'ungraded', reason: `Bonus ${verdict}. ${reason}` };
+    return { status: findingStatus(finding), reason };
   });
 
   const isOpen = (each: Judgement | undefined, use: EvaluatorUse | undefined) =>

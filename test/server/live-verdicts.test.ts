@@ -219,3 +219,19 @@ test("a suite's check does not count cases that have not run as failures", async
   file.replace('cases:\n', 'cases:\n  - { id: new, inputs: { query: Volts? } }\n');
   expect(await file.verdicts()).toContain('checks: [contains: W]  => pass in 1 of 1 case; no verdict yet in 1');
 });
+
+test.each([
+  ['Places an order', 'unseen'],
+  ['Calls the place_order tool', 'met'],
+])('with no steps recorded, "%s" judged %s shows as ungraded', async (text, verdict) => {
+  const model = await modelServer(judgement([verdict]));
+  const session = await editor({
+    'agent.mjs': 'export default () => "Done"',
+    [NAME]: `target: { module: { path: agent.mjs } }\njudge: ${model.settings()}\n${CASES}`
+      .replace('checks:', 'forbidden:')
+      .replace('contains: 90 W', text),
+  });
+  await session.cli(['run']);
+  const shown = await session.open(NAME).verdicts();
+  expect(shown.map((line) => /=> (\w+)/.exec(line)[1])).toEqual(['ungraded', 'ungraded']);
+});
