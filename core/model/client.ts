@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { APIError, OpenAI } from 'openai';
 import { networkFaultOf, sendRequest } from '../system/http';
 import { MAX_REPLY_BYTES, tooLarge } from '../system/limits';
@@ -23,39 +23,56 @@ function readBody(response: IncomingMessage): Promise<string> {
   });
 }
 
+const USUAL_HEADERS = { accept: 'application/json', 'content-type': 'application/json', 'user-agent': 'casetrace' };
 const NO_HEADERS = new Headers();
 
+interface LeanRequest {
+  body: string;
+  signal: AbortSignal;
+}
+
 /**
- * A `fetch` over keep-alive node:http that costs a fraction of the built-in one. It sends our headers alone, because the
- * client adds some from the environment whatever the endpoint. It reports every response as a success, because the
- * client's errors lose the bodies of some vendors.
+ * The client over keep-alive node:http, at a fraction of the cost of its own requests. It sends our headers alone,
+ * because the client adds some from the environment whatever the endpoint. It reports every response as a success,
+ * because the client's errors lose the bodies of some vendors.
  */
-function leanFetch({ headers: own }: Access) {
-  const headers = { accept: 'application/json', 'content-type': 'application/json', 'user-agent': 'casetrace', ...own };
-  return async (url: string, { body, signal }: { body: string; signal: AbortSignal }) => {
-    const response = await sendRequest(new URL(url), { method: 'POST', headers, body, signal });
+class LeanClient extends OpenAI {
+  private readonly ownHeaders: OutgoingHttpHeaders;
+  private readonly urls = new Map<string, string>();
+
+  constructor({ url, headers }: Access) {
+    const baseUrl = new URL(url);
+    baseUrl.search = '';
+    const defaultQuery = Object.fromEntries(url.searchParams);
+    // Its retries cannot be cancelled and its timeout misses a stalled body, so the caller has its own of both.
+    super({ baseURL: baseUrl.href, defaultQuery, apiKey: 'unused', maxRetries: 0, logLevel: 'off' });
+    this.ownHeaders = { ...USUAL_HEADERS, ...headers };
+  }
+
+  override buildRequest({ path, body, signal }: Parameters<OpenAI['buildRequest']>[0]) {
+    const url = this.urls.get(path) ?? this.buildURL(path, undefined);
+    this.urls.set(path, url);
+    const req = { body: JSON.stringify(body), signal } as Awaited<ReturnType<OpenAI['buildRequest']>>['req'];
+    return Promise.resolve({ req, url, timeout: Infinity });
+  }
+
+  override async fetchWithTimeout(url: string, init: unknown): Promise<Response> {
+    const response = await sendRequest(new URL(url), {
+      method: 'POST',
+      headers: this.ownHeaders,
+      ...(init as LeanRequest),
+    });
     const answer: Answer = {
       status: response.statusCode ?? 0,
       headers: response.headers,
       text: await readBody(response),
     };
-    return { ok: true, status: 200, url, headers: NO_HEADERS, answer };
-  };
+    return { ok: true, status: 200, url, headers: NO_HEADERS, answer } as unknown as Response;
+  }
 }
 
 export function connect(access: Access): Post {
-  const baseUrl = new URL(access.url);
-  baseUrl.search = '';
-  const client = new OpenAI({
-    baseURL: baseUrl.href,
-    defaultQuery: Object.fromEntries(access.url.searchParams),
-    apiKey: 'unused',
-    // Its retries cannot be cancelled and its timeout misses a stalled body, so the caller has its own of both.
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
-    logLevel: 'off',
-    fetch: leanFetch(access) as unknown as typeof fetch,
-  });
+  const client = new LeanClient(access);
   return async (body, signal) => {
     try {
       const response = await client.chat.completions.create(body, { signal }).asResponse();
