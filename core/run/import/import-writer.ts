@@ -71,9 +71,9 @@ export class ImportWriter {
     // The export's figures were worked out with the prices and tool schemas of its suite.
     if (own?.stats) record.summary.stats = own.stats;
     this.writer.append(record);
-    result.attempts.push(attempt);
+    result.attempts = appended(result.attempts, attempt);
     result.highest = Math.max(result.highest, attempt);
-    result.statuses.push(record.summary.status);
+    result.statuses = appended(result.statuses, record.summary.status);
     this.count++;
     return { id, format, key, attempt, trace: record.body.trace };
   }
@@ -113,6 +113,13 @@ export class ImportWriter {
     this.results.set(keyOf(key), result);
     return result;
   }
+}
+
+/** Most results have one attempt and all are kept to the end, while a first push reserves room for seventeen items. */
+function appended<Item>(items: Item[], item: Item): Item[] {
+  if (items.length === 0) return [item];
+  items.push(item);
+  return items;
 }
 
 /** The number that the file gives, unless it gives none or gave it to another attempt already. */
