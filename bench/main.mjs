@@ -18,6 +18,8 @@ if (major < 22 || (major === 22 && minor < 22))
   refuse('The peers need Node 22.22 or later, and all sides run on one Node.');
 
 if (process.env.CASETRACE_BENCH_ISOLATED) {
+  // Exiting in order removes the scratch files and ends the editor.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
   const peers = Object.entries(PEERS).map((peer) => peer.join(' '));
   const machine = `${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   console.log(`${machine}, Node ${process.versions.node}, ${peers.join(', ')}, seed ${SEED}.`);

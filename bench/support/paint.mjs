@@ -1,4 +1,7 @@
+import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
+
+const PATIENCE_MS = 60_000;
 
 /** What shows that a page has been drawn. */
 export const LANDMARKS = {
@@ -16,14 +19,17 @@ function reportMoments(selectors) {
   if (window === top) window.report('action', performance.timeOrigin);
   for (const type of ['keydown', 'mousedown']) addEventListener(type, () => window.report('action', now()), true);
   let present = [];
-  new MutationObserver(() => {
+  requestAnimationFrame(function look() {
+    // A webview's content is in a frame that runs no script of ours.
+    const view = document.getElementById('active-frame')?.contentDocument ?? document;
     const before = present;
-    present = selectors.filter((selector) => document.querySelector(selector));
+    present = selectors.filter((selector) => view.querySelector(selector));
     for (const selector of present.filter((each) => !before.includes(each))) {
       // A task that is queued in an animation frame runs once that frame is painted.
-      requestAnimationFrame(() => setTimeout(() => window.report(selector, now())));
+      setTimeout(() => window.report(selector, now()));
     }
-  }).observe(document, { childList: true, subtree: true });
+    requestAnimationFrame(look);
+  });
 }
 
 /**
@@ -35,8 +41,9 @@ export async function watchPaints(page) {
   await page.exposeFunction('report', (name, at) => void moments.emit(name, at));
   await page.addInitScript(reportMoments, Object.values(LANDMARKS));
   return async (act, ...landmarks) => {
-    const signal = AbortSignal.timeout(120_000);
-    const awaited = Promise.all(['action', ...landmarks].map((name) => once(moments, name, { signal })));
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const moment = (name) => once(moments, name, { signal }).catch(() => assert.fail(`No ${name} came.`));
+    const awaited = Promise.all(['action', ...landmarks].map(moment));
     const [[[acted], ...painted]] = await Promise.all([awaited, act()]);
     return painted.map(([at]) => at - acted);
   };
