@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { appendCases } from '../../core/draft/append';
 import { writeCaseList } from '../../core/draft/case-list';
-import { messageOf, UserError } from '../../core/util/errors';
+import { UserError } from '../../core/util/errors';
 import type { JsonObject } from '../../core/util/json';
 import { MendableError } from '../faults';
 import { showLine } from '../panel/show-line';
@@ -23,7 +23,7 @@ async function append({ uri, project, file }: SuiteTests, cases: JsonObject[]): 
 export async function addCases(suite: SuiteTests, cases: JsonObject[], panelColumn?: vscode.ViewColumn): Promise<void> {
   const line = await append(suite, cases).catch((error: unknown) => {
     if (!(error instanceof UserError)) throw error;
-    throw new MendableError(messageOf(error), {
+    throw new MendableError(error.message, {
       title: 'Open the draft',
       apply: async () =>
         vscode.window.showTextDocument(
@@ -32,6 +32,7 @@ export async function addCases(suite: SuiteTests, cases: JsonObject[], panelColu
     });
   });
   const editor = await showLine(suite.uri, line, panelColumn);
+  editor.selection = new vscode.Selection(editor.selection.end, editor.selection.end);
   const whole = new vscode.Range(line, 0, editor.document.lineCount, 0);
   editor.revealRange(whole, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

@@ -18,13 +18,13 @@ export function makeCase(services: Services, root: string, ref: TraceRef, panelC
 
     await addCases(suite, draft.cases, panelColumn);
     const untrusted = unjudged ? ' No judge was asked, as this workspace is not trusted.' : '';
-    notify('info', `Added a case to ${suite.file}.${untrusted} ${draft.advice}`, {
+    const message = [`Added a case to ${suite.file}.${untrusted}`, ...draft.warnings, draft.advice].join(' ');
+    notify(draft.warnings.length > 0 ? 'warning' : 'info', message, {
       title: 'Run case',
       apply: () => {
         const lens = { uri: suite.uri.toString(), case: draft.cases[0]?.id };
         return vscode.commands.executeCommand('casetrace.runCase', lens);
       },
     });
-    for (const warning of draft.warnings) notify('warning', warning);
   });
 }

@@ -2,12 +2,13 @@ import * as vscode from 'vscode';
 import { writeCaseList } from '../../core/draft/case-list';
 import type { Draft } from '../../core/draft/draft';
 import { turnsOf, type Inputs } from '../../core/suite/suite';
+import { oneLine } from '../../core/util/format';
 import { asText, type JsonObject } from '../../core/util/json';
 import { inertLine } from '../text';
 
 const SCHEME = 'casetrace-draft';
 /** The list of choices covers about this many lines at the top of the window. */
-const COVERED_LINES = 11;
+const COVERED_LINES = 9;
 
 /** Shows drafted cases in full, in a document that cannot be edited or saved, while the user picks among them. */
 export class DraftPreview implements vscode.Disposable {
@@ -17,8 +18,8 @@ export class DraftPreview implements vscode.Disposable {
   });
 
   /** The cases to keep, which are none where the user dismisses the question. */
-  async choose({ cases, warnings }: Draft, file: string): Promise<JsonObject[]> {
-    let text = '\n'.repeat(COVERED_LINES);
+  async choose({ cases, warnings, advice }: Draft, file: string): Promise<JsonObject[]> {
+    let text = `${'\n'.repeat(COVERED_LINES)}# Nothing has been written yet.\n# ${oneLine(advice, 300)}\n\n`;
     const choices = cases.map((each) => {
       const id = asText(each.id);
       const warning = warnings.find((sentence) => sentence.startsWith(`${id} `));
@@ -40,7 +41,7 @@ export class DraftPreview implements vscode.Disposable {
       const editor = await vscode.window.showTextDocument(uri, { preview: false });
       const kept = await vscode.window.showQuickPick(choices, {
         title: `Add which variants to ${inertLine(file)}?`,
-        placeHolder: 'Space keeps or drops one. Enter adds those kept, and Escape adds none.',
+        placeHolder: 'Space keeps or drops one, and Enter adds them',
         canPickMany: true,
         ignoreFocusOut: true,
         onDidSelectItem(item) {

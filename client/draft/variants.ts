@@ -60,5 +60,5 @@ export async function draftVariants({ explorer, runner }: Services, preview: Dra
   const kept = await preview.choose(draft, tests.file);
   if (kept.length === 0) return;
   await addCases(tests, kept);
-  notify('info', `Added ${plural(kept.length, 'variant')} to ${tests.file}. ${draft.advice}`);
+  notify('info', `Added ${plural(kept.length, 'variant')} to ${tests.file}.`);
 }

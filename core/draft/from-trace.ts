@@ -129,7 +129,7 @@ export async function draftFromTrace(
   const assertions = drafted?.assertions ?? (needsGeneral ? [GENERAL_ASSERTION] : []);
   const advice = drafted
     ? `${judge?.name} drafted its assertions: read them before you rely on them.`
-    : 'Add what a good answer must say. Nothing was copied from the recorded answer, which may be wrong.';
+    : 'Add what a good answer must say: nothing was copied from the recorded one.';
   const privacy = source.imported ? ' Remove any personal details before you commit it.' : '';
 
   const metadata = {

@@ -50,6 +50,13 @@ async function hotel(files = {}) {
 
 const button = (within, name) => within.getByRole('button', { name }).first();
 
+async function openAsTrace(editor, file) {
+  await editor.openFile(file);
+  // The tab is there before its editor is, and until then the command would ask for a file.
+  await editor.page.locator('.statusbar').getByText('JSON Lines').waitFor();
+  await editor.runCommand('Casetrace: Open as trace');
+}
+
 function expectSaved(editor, read, shape = (text) => text) {
   const saved = async () => {
     await editor.runCommand('File: Save All Files');
@@ -62,8 +69,7 @@ test('a production trace becomes a case, fails, is triaged and overridden, and t
   const { root } = await hotel({ 'traces.jsonl': TRACES });
   const editor = await openEditor(root);
   const panel = editor.panel();
-  await editor.openFile('traces.jsonl');
-  await editor.runCommand('Casetrace: Open as trace');
+  await openAsTrace(editor, 'traces.jsonl');
   await button(panel, 'Production').click();
   await button(panel, 'Grade with a suite').click();
   await button(panel, 'Low score: 16.7%').click();
@@ -108,8 +114,7 @@ test('without trust a case is made with no judge, as one edit that keeps unsaved
   await editor.openFile(SUITE);
   await editor.goTo(1, 11);
   await editor.type(' 2027');
-  await editor.openFile('trace.jsonl');
-  await editor.runCommand('Casetrace: Open as trace');
+  await openAsTrace(editor, 'trace.jsonl');
   await button(panel, 'Make a case').click();
   await editor.notification('No judge was asked').waitFor();
   await editor.notification('find-room-lisbon asks nearly the same as lisbon').waitFor();
@@ -120,6 +125,8 @@ test('without trust a case is made with no judge, as one edit that keeps unsaved
   const typed = text.replace('Bookings', 'Bookings 2027');
   await expectSaved(editor, read).toBe(typed);
   await editor.press('ControlOrMeta+Shift+z');
+  // An editor that loses the focus stops refreshing its lenses.
+  await editor.page.locator('.codelens-decoration a', { hasText: 'Source trace' }).waitFor();
   await expectSaved(editor, read, (saved) => parse(saved.replace(typed, ''))).toMatchObject([
     { id: 'find-room-lisbon', metadata: { source: 'production' } },
   ]);
@@ -136,8 +143,7 @@ test('without trust a case is made with no judge, as one edit that keeps unsaved
 test('with no suite, making a case offers to create one and then adds to it', async () => {
   const { root } = project({ 'trace.jsonl': JSON.stringify(CONVERSATIONS.liked) });
   const editor = await openEditor(root);
-  await editor.openFile('trace.jsonl');
-  await editor.runCommand('Casetrace: Open as trace');
+  await openAsTrace(editor, 'trace.jsonl');
   await button(editor.panel(), 'Make a case').click();
   await button(editor.notification('A case needs a suite'), 'Create suite').click();
   await editor.pick('JavaScript');
