@@ -90,12 +90,12 @@ test('a production trace becomes a case, fails, is triaged and overridden, and t
   await button(assertion(0), 'Agree').click();
   await assertion(0).getByText('you: not met').waitFor();
   await editor.runCommand('Casetrace: Open judge calibration');
-  await panel.getByRole('group', { name: 'Agreement' }).getByText('100%').first().waitFor();
+  await panel.getByRole('group', { name: 'Agreement' }).getByText('100%', { exact: true }).waitFor();
   await button(panel, /^Back$/).click();
   await button(assertion(1), 'Override').click();
   await assertion(1).getByText('you: met').waitFor();
   await editor.runCommand('Casetrace: Open judge calibration');
-  await panel.getByRole('group', { name: 'Agreement' }).getByText('50%').first().waitFor();
+  await panel.getByRole('group', { name: 'Agreement' }).getByText('50%', { exact: true }).waitFor();
   await panel.getByRole('region', { name: 'Disagreements' }).getByText(DRAFTED.assertions[1]).waitFor();
 
   await editor.runCommand('Casetrace: Open latest run');

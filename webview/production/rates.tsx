@@ -100,16 +100,15 @@ export function ToolErrors({ figures }: Figures) {
       )}
       <Paged items={tool_errors} size={TOOLS_AT_FIRST}>
         {({ tool, calls, failed, share }) => {
-          const failures = `${formatCount(failed)} of ${plural(calls, 'call')} failed`;
+          const failures = `${formatCount(failed)} of ${plural(calls, 'call')} failed, ${formatPercent(share)} of all failures`;
           return (
             <Drill
               to={conversationsBehind(figures, { failedTool: tool })}
               class="ov-cell production-tool"
-              label={`${tool}: ${failures}, ${formatPercent(share)} of all failures`}
+              label={`${tool}: ${failures}`}
             >
               <Name text={tool} />
-              <span class="muted numeric">{failures}</span>
-              <strong class="numeric">{formatPercent(share)}</strong>
+              <span class="muted">{failures}</span>
               <span class="ov-bar">
                 <span class="ov-fill-fail" style={{ flexBasis: `${share * 100}%` }} />
               </span>
