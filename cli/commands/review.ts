@@ -120,7 +120,8 @@ async function reviewOne(store: Store, target: Reviewable, options: Options, sig
   }
   const { triage, marks } = changesOf(options, body.verdicts, (asked ?? reportOf(reviews, target).suggestion)?.label);
   const isChange = triage !== undefined || marks.length > 0 || shareText === true;
-  if (isChange) recordReview(reviews, target, { triage, marks, sampling: { sample, seed }, share: shareText });
+  const change = { triage, marks, sampling: { sample, seed }, share: shareText };
+  if (isChange) recordReview(reviews, target, change, { env: process.env });
 
   const report = reportOf(reviews, target);
   if (asked && asked.label !== report.triage?.label) report.suggestion = asked;

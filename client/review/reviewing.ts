@@ -35,9 +35,11 @@ async function rejudge({ projects, runner, panel }: Services, root: string): Pro
 export async function carryOutReview(services: Services, source: StoreSource, intent: ReviewIntent): Promise<void> {
   switch (intent.kind) {
     case 'review':
-      return recordReview(source.reviewStore, source.reviewable(intent.ref), intent);
-    case 'shareText':
-      return recordReview(source.reviewStore, source.reviewable(intent.ref), await confirmSharing());
+    case 'shareText': {
+      const change = intent.kind === 'review' ? intent : await confirmSharing();
+      const { storedKeys } = await services.judge.read();
+      return recordReview(source.reviewStore, source.reviewable(intent.ref), change, { env: process.env, storedKeys });
+    }
     case 'suggestLabel': {
       const job = { kind: 'suggestLabel', ref: intent.ref } as const;
       await services.runner.perform(services.projects.at(source.root), job, { title: 'Asking the judge for a label' });

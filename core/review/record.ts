@@ -14,6 +14,7 @@ import { truncate } from '../util/format';
 import { didYouMean } from '../util/suggest';
 import { entryId, itemDigest, subjectOf, timeAfter, type Reviewable } from './identity';
 import { failureLabelsOf, gradedBy, suiteRecordOf } from './labels';
+import { redactNote, type NoteAccess } from './notes';
 
 const EXCERPT = 500;
 /** In characters. A larger trace would weigh on every clone, so it stays on this machine unless it is shared. */
@@ -128,8 +129,14 @@ function traceEntry(target: Reviewable): EntryOf<'trace'> {
 }
 
 /** Saves a triage, marks or both. The run itself is never touched. */
-export function recordReview(store: ReviewStore, target: Reviewable, change: ReviewChange): void {
-  const { triage, marks = [], blind, sampling = {}, share = false } = change;
+export function recordReview(store: ReviewStore, target: Reviewable, change: ReviewChange, access: NoteAccess): void {
+  const { blind, sampling = {}, share = false } = change;
+  const clean = <Change extends { note?: string }>(each: Change): Change =>
+    each.note
+      ? { ...each, note: redactNote(each.note, store.root, gradedBy(target.run, target.attempt), access) }
+      : each;
+  const triage = change.triage && clean(change.triage);
+  const marks = change.marks?.map(clean) ?? [];
   const { trace } = subjectOf(target);
   const source = marks.length > 0 ? sourceOf(target.run, target.attempt, sampling) : 'picked';
   store.update(({ entries, shared }) => {

@@ -22,5 +22,5 @@ export function judgingSuite(root: string, path: string | undefined, overlay: Ov
   });
   if (suite) return suite;
   const fault = diagnostics.find(({ severity }) => severity === 'error');
-  throw new UserError(`The judge's settings cannot be read. ${fault?.file}:${fault?.line}: ${fault?.message}`);
+  throw new UserError(`The suite cannot be read. ${fault?.file}:${fault?.line}: ${fault?.message}`);
 }

@@ -20,7 +20,7 @@ export async function openLivePanel(root, route, options) {
       return [JSON.parse(JSON.stringify(answers.at(-1)))];
     }
     if (message.type !== 'intent') return [];
-    recordReview(source.reviewStore, source.reviewable(message.intent.ref), message.intent);
+    recordReview(source.reviewStore, source.reviewable(message.intent.ref), message.intent, { env: {} });
     return [{ type: 'changed' }, { type: 'answer', id: message.id }];
   });
   await page.addInitScript(() => {
