@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { projectWithRuns } from '../insight/stored-run';
+import { projectWithRuns, verdict } from '../insight/stored-run';
 import { FAILING, KEY, PASSING, storeCase } from '../panel/stored-traces';
 import { openPanel, textsOf } from './open-panel';
 
@@ -44,6 +44,17 @@ test('says so where there is no pass, the case was edited, or a trajectory is un
   await page.getByText("The case's inputs changed").waitFor();
   await page.getByText('the steps cannot be compared').waitFor();
   expect(await page.getByRole('listbox').count()).toBe(0);
+});
+
+test('a check that was added above another does not take its place', async () => {
+  const { root, store } = projectWithRuns();
+  const price = verdict('contains', 'pass', { reason: 'It holds "$349".' });
+  const stand = verdict('contains', 'fail', { reason: 'It lacks "stand".' });
+  store([{ ...KEY, grading_fingerprint: 'earlier', attempts: [{ ...PASSING, verdicts: [price] }] }]);
+  storeCase(root, { ...PASSING, verdicts: [stand, price] });
+  const changes = (await openDiff(root)).locator('.verdict-change');
+  await textsOf(changes.locator('p')).toEqual(['contains: It lacks "stand".']);
+  expect(await changes.locator('.tone-pass').count()).toBe(0);
 });
 
 test('says so where there is only one trace', async () => {

@@ -120,6 +120,32 @@ test('search reads inside results, and filters narrow the tree', async () => {
   await textsOf(numbers).toEqual(['4', '8', '9', '10', '11']);
 });
 
+test('a search leads on to the conversation and the log, and evidence clears it', async () => {
+  const { page } = await open(FAILING);
+  const tab = page.getByRole('tabpanel');
+  await page.getByLabel('Search steps').fill('at $279');
+  await page.getByText('No step matches').waitFor();
+  await page.getByRole('button', { name: '1 message' }).click();
+  await textsOf(tab.locator('.message h3')).toEqual(['AGENT, FINAL ANSWER']);
+  await textsOf(tab.locator('mark')).toEqual(['at $279']);
+
+  await page.getByLabel('Search the conversation').fill('THE CATALOG');
+  await textsOf(tab.locator('.message h3')).toEqual(['SYSTEM']);
+  await textsOf(tab.locator('.found-elsewhere')).toEqual(['Found in 2 steps and the log']);
+  await page.getByRole('button', { name: 'the log' }).click();
+  await textsOf(tab.locator('mark')).toEqual(['the catalog']);
+
+  await page.getByRole('button', { name: /^Step 11/ }).click();
+  await expect.poll(() => page.getByLabel('Search steps').inputValue()).toBe('');
+});
+
+test("the waterfall's scale stands over its bars", async () => {
+  const { page, rows } = await open(FAILING);
+  const scale = page.getByRole('img', { name: 'The steps span 4.0 s' }).locator('div');
+  const [above, below] = [await scale.boundingBox(), await rows.first().locator('.waterfall').boundingBox()];
+  expect([above.x, above.width]).toEqual([below.x, below.width]);
+});
+
 test('works from the keyboard, and keeps its place across a reload', async () => {
   const { page, selected, numbers } = await open(FAILING);
   const press = async (key, step) => {

@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import type { Body } from '../../core/store/records';
 import type { Step } from '../../core/trace/trace';
 import type { Status } from '../../core/trace/verdict';
-import { groupBy } from '../../core/util/collections';
 import { truncate } from '../../core/util/format';
 import { canonicalJson, tryParseJson, type Json } from '../../core/util/json';
 import { defineQuery } from '../protocol/query';
@@ -12,6 +10,7 @@ import { unpacked } from '../content/unpacked';
 import { rowOf } from '../result/data/outline';
 import { stepOf } from '../result/data/places';
 import { alignSteps, firstDivergence } from './align';
+import { changedVerdicts } from './verdicts';
 
 const MAX_CHOICES = 60;
 export const COMPARED_LENGTH = 50_000;
@@ -66,23 +65,6 @@ function pastOf(source: DataSource, next: Choice): { choices: Choice[]; best?: C
   return { choices, best };
 }
 
-/** Verdicts are paired by evaluator, in order. Only those whose status differs are given. */
-function changedVerdicts(base: Body, next: Body) {
-  const [before, after] = [base, next].map(({ verdicts }) => groupBy(verdicts, ({ evaluator }) => evaluator));
-  const names = new Set([...next.verdicts, ...base.verdicts].map(({ evaluator }) => evaluator));
-  return [...names].flatMap((evaluator) => {
-    const [a = [], b = []] = [before?.get(evaluator), after?.get(evaluator)];
-    return (a.length > b.length ? a : b)
-      .map((_, index) => ({
-        evaluator,
-        base: a[index]?.status,
-        next: b[index]?.status,
-        reason: (b[index] ?? a[index])?.reason,
-      }))
-      .filter((verdict) => verdict.base !== verdict.next);
-  });
-}
-
 /** Two texts to compare. Where they are long, what they share at the start is dropped so that the difference shows. */
 function compared(base: string, next: string) {
   const cut = Math.max(base.length, next.length) > COMPARED_LENGTH;
@@ -127,7 +109,7 @@ export const diffQueries = {
       unknown,
       partial: [before, after].some(({ coverage }) => coverage === 'partial'),
       stats: { base: base.stats, next: next.stats },
-      verdicts: changedVerdicts(base.body, next.body),
+      verdicts: changedVerdicts(base.body.verdicts, next.body.verdicts, differs('grading_fingerprint')),
       answer: compared(before.output ?? '', after.output ?? ''),
       pairs: pairs.map((each) => ({
         change: each.change,

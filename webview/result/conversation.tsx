@@ -8,9 +8,11 @@ import { Empty, Loaded } from '../ui/states';
 import { Content, quoted } from './content';
 import type { StepRow } from './data/outline';
 import { useInspection } from './inspection';
+import { FoundElsewhere, SearchBox, useSearch } from './search';
 import { StepLabel } from './steps/step-line';
 
 const SPEAKERS = { system: 'System', user: 'User', assistant: 'Agent' };
+const LINES = { system: 3, user: 24, assistant: 24 };
 
 function StepLinks({ steps }: { steps: readonly StepRow[] }) {
   const { reveal } = useInspection();
@@ -34,8 +36,15 @@ function StepLinks({ steps }: { steps: readonly StepRow[] }) {
 
 function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
   const { digest, rows, pointed } = useInspection();
+  const search = useSearch();
+  const { sought, found } = search;
   const quote = pointed?.step === undefined ? pointed?.quote : undefined;
   const holder = quote ? messages.findIndex(({ content }) => asText(content.value).includes(quote)) : -1;
+  const shown = useMemo(() => {
+    const matches = found && new Set(found.messages);
+    return messages.map((message, index) => ({ ...message, index })).filter(({ index }) => matches?.has(index) ?? true);
+  }, [messages, found]);
+  const showsAnswer = found?.answer ?? true;
 
   // Each turn's calls follow the user message that began it, and any system messages after that.
   // Calls with no turn go with the last.
@@ -48,34 +57,45 @@ function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
     const calls = rows.filter(({ kind }) => kind === 'tool' || kind === 'retrieval');
     return groupBy(calls, ({ turn = 0 }) => starts[turn - 1] ?? starts.at(-1) ?? messages.length - 1);
   }, [messages, rows]);
-  const calls = (index: number) => callsAfter.has(index) && <StepLinks steps={callsAfter.get(index) ?? []} />;
+  const calls = (index: number) => !found && callsAfter.has(index) && <StepLinks steps={callsAfter.get(index) ?? []} />;
 
   if (messages.length === 0 && !digest.answer)
     return <Empty icon="comment-discussion" title="No messages were recorded" />;
   return (
     <div class="conversation">
+      <div class="toolbar">
+        <SearchBox label="Search the conversation" search={search} />
+      </div>
+      <FoundElsewhere search={search} />
+      {shown.length === 0 && !showsAnswer && <Empty icon="search" title="No message matches" />}
       {calls(-1)}
-      <Paged items={messages} reach={holder}>
-        {({ role, content }, index) => (
+      <Paged items={shown} reach={holder}>
+        {({ role, content, index }) => (
           <>
-            <div class={`message ${role}`}>
+            <div key={index} class={`message ${role}`}>
               <Content
                 title={SPEAKERS[role]}
                 place={{ part: 'message', index }}
                 reading="prose"
                 excerpt={content}
-                sought={index === holder ? quoted(quote) : undefined}
-                scrollOn={pointed}
-                lines={role === 'system' ? 3 : 24}
+                sought={sought ?? (index === holder ? quoted(quote) : undefined)}
+                scrollOn={sought ? undefined : pointed}
+                lines={sought ? undefined : LINES[role]}
               />
             </div>
             {calls(index)}
           </>
         )}
       </Paged>
-      {digest.answer && (
+      {digest.answer && showsAnswer && (
         <div class="message assistant">
-          <Content title="Agent, final answer" place={{ part: 'answer' }} reading="prose" excerpt={digest.answer} />
+          <Content
+            title="Agent, final answer"
+            place={{ part: 'answer' }}
+            reading="prose"
+            excerpt={digest.answer}
+            sought={sought}
+          />
         </div>
       )}
     </div>

@@ -24,6 +24,8 @@ export interface Inspection {
   citations: Map<number, Citation[]>;
   view: View;
   setView: (view: View) => void;
+  searchText: string;
+  setSearchText: (text: string) => void;
   /** The selected step. */
   step: number | undefined;
   selectStep: (id: number) => void;
@@ -47,6 +49,7 @@ const NO_FLAGS: Flag[] = [];
 
 export function useNewInspection(ref: TraceRef, heading: Heading, digest: Digest, asked?: number): Inspection {
   const [view, setView] = useRemembered<View>('view', 'steps');
+  const [searchText, setSearchText] = useRemembered('search', '');
   const [step, setStep] = useRemembered('step', asked ?? digest.openingStep);
   const [pointed, setPointed] = useState<Evidence | undefined>(asked === undefined ? undefined : { step: asked });
 
@@ -66,6 +69,8 @@ export function useNewInspection(ref: TraceRef, heading: Heading, digest: Digest
     citations: useMemo(() => citationsOf(digest.verdicts), [digest]),
     view,
     setView,
+    searchText,
+    setSearchText,
     step,
     selectStep(id) {
       setStep(id);
@@ -76,7 +81,10 @@ export function useNewInspection(ref: TraceRef, heading: Heading, digest: Digest
       if (evidence.step !== undefined) {
         setStep(evidence.step);
         setView('steps');
-      } else if (!isInAnswer(digest, evidence)) setView('conversation');
+      } else if (!isInAnswer(digest, evidence)) {
+        setSearchText('');
+        setView('conversation');
+      }
       setPointed({ ...evidence });
     },
   };

@@ -52,13 +52,18 @@ export const resultQueries = {
       excerptOf(valueAt(findBody(source, ref), place) ?? '', { offset, find: sought && patternOf(sought) }),
   ),
 
-  /** The ids of the steps that hold the text anywhere. */
+  /** Where the text occurs: the ids of steps, and the places of messages in the conversation. */
   search: defineQuery(about.extend({ text: z.string().min(1) }), (source, { ref, text }) => {
     const pattern = patternOf({ text, exact: false });
-    return findBody(source, ref)
-      .trace.steps.filter((step) =>
-        [step.name, step.error, step.input, step.output].some((part) => holds(part, pattern)),
-      )
-      .map(({ id }) => id);
+    const has = (part: Json | undefined) => holds(part, pattern);
+    const { trace, log } = findBody(source, ref);
+    return {
+      steps: trace.steps
+        .filter((step) => [step.name, step.error, step.input, step.output].some(has))
+        .map(({ id }) => id),
+      messages: trace.conversation.flatMap(({ content }, index) => (has(content) ? index : [])),
+      answer: has(trace.output ?? undefined),
+      log: has(log),
+    };
   }),
 };

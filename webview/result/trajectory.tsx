@@ -6,6 +6,7 @@ import { Content } from './content';
 import { Conversation } from './conversation';
 import { Details } from './details';
 import { useInspection, type View } from './inspection';
+import { useSearch } from './search';
 import { Spending } from './spending';
 import { Steps } from './steps/steps';
 
@@ -39,9 +40,16 @@ function CoveredSteps() {
 }
 
 function Log() {
+  const { sought } = useSearch();
   return (
     <div class="padded">
-      <Content title="What the agent printed" place={{ part: 'log' }} reading="data" />
+      <Content
+        title="What the agent printed"
+        place={{ part: 'log' }}
+        reading="data"
+        sought={sought}
+        scrollOn={sought}
+      />
     </div>
   );
 }

@@ -1,10 +1,10 @@
-import { formatDuration } from '../../../core/util/format';
 import { Marked } from '../../content/marked';
 import { Badge } from '../../ui/controls';
 import { Icon } from '../../ui/icon';
-import { durationOf, type StepRow } from '../data/outline';
-import { KindIcon, KINDS } from './kinds';
+import type { StepRow } from '../data/outline';
+import { KindIcon } from './kinds';
 import type { TreeRow } from './tree';
+import { Waterfall, type Span } from './waterfall';
 
 /** Deeper rows are indented no further, or their names would be pushed out of a narrow panel. */
 const MAX_INDENT = 8;
@@ -24,36 +24,6 @@ export function StepLabel({ step }: { step: StepRow }) {
         </span>
       </span>
       {step.failed && <Icon name="warning" tone="fail" label="This step failed" />}
-    </>
-  );
-}
-
-/** The stretch of time that the waterfall spans, in milliseconds. */
-export interface Span {
-  start: number;
-  length: number;
-}
-
-export function spanOf(steps: readonly StepRow[]): Span | undefined {
-  let [start, end] = [Infinity, -Infinity];
-  for (const { start_ms, end_ms } of steps) {
-    if (start_ms !== undefined) [start, end] = [Math.min(start, start_ms), Math.max(end, end_ms ?? start_ms)];
-  }
-  return end > start ? { start, length: end - start } : undefined;
-}
-
-function Waterfall({ step, span }: { step: StepRow; span: Span }) {
-  const duration = durationOf(step);
-  const percent = (ms: number) => `${(100 * ms) / span.length}%`;
-  const background = step.failed ? 'var(--fail)' : KINDS[step.kind].color;
-  return (
-    <>
-      <span class="step-time numeric">{duration !== undefined && formatDuration(duration)}</span>
-      <span class="waterfall" aria-hidden="true">
-        {step.start_ms !== undefined && (
-          <span style={{ left: percent(step.start_ms - span.start), width: percent(duration ?? 0), background }} />
-        )}
-      </span>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { formatCount, plural } from '../../../core/util/format';
 import { Highlight } from '../../content/marked';
 import { patternOf } from '../../content/sought';
@@ -7,24 +7,25 @@ import { Button, Select } from '../../ui/controls';
 import { Empty } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
 import { useInspection } from '../inspection';
+import { FoundElsewhere, SearchBox } from '../search';
 import { StepDetail } from './step-detail';
-import { spanOf, StepLine } from './step-line';
+import { StepLine } from './step-line';
 import type { TreeRow } from './tree';
 import { FILTERS, useStepTree } from './use-step-tree';
+import { spanOf, TimeAxis } from './waterfall';
 
 const BLIND_SPOTS = { retrievals: 'retrievals', tool_status: 'whether a tool failed', model_calls: 'model calls' };
 
 export function Steps() {
   const { rows, digest, step: selectedId, selectStep } = useInspection();
-  const { tree, text, filter, toggle, ...shown } = useStepTree();
-  const searchBox = useRef<HTMLInputElement>(null);
+  const { tree, search, filter, toggle, ...shown } = useStepTree();
+  const { sought } = search;
   const span = useMemo(() => spanOf(rows), [rows]);
   const nested = useMemo(() => tree.some(({ expanded }) => expanded !== undefined), [tree]);
-  const search = useMemo(() => (text ? { text, exact: false } : undefined), [text]);
   const at = tree.findIndex(({ step }) => step.id === selectedId);
   const select = (row: TreeRow | undefined) => row && selectStep(row.step.id);
 
-  const isNarrowed = text !== '' || filter !== 'all';
+  const isNarrowed = sought !== undefined || filter !== 'all';
   useLayoutEffect(() => void (isNarrowed && at < 0 && select(tree[0])), [tree]);
 
   const nextProblem = () => {
@@ -32,14 +33,12 @@ export function Steps() {
     select((problems.find(({ index }) => index > at) ?? problems[0])?.row);
   };
   useKeys({
-    '/': () => searchBox.current?.select(),
     j: () => select(tree[at + 1]),
     k: () => select(tree[at - 1]),
     e: nextProblem,
   });
   const onSearchKey = ({ key, shiftKey }: KeyboardEvent) => {
     if (key === 'Enter') select(tree.at((at + (shiftKey ? -1 : 1)) % tree.length));
-    if (key === 'Escape') shown.setText('');
     if (key === 'Escape' || key === 'ArrowDown') document.querySelector<HTMLElement>('[role=tree]')?.focus();
   };
   const onTreeKey = (event: KeyboardEvent) => {
@@ -66,16 +65,7 @@ export function Steps() {
     <div class="steps">
       <div class="step-list" style={{ '--digits': `${String(digest.stepCount).length}ch` }}>
         <div class="toolbar">
-          <input
-            ref={searchBox}
-            class="field"
-            type="search"
-            aria-label="Search steps"
-            placeholder="Search steps ( / )"
-            value={text}
-            onInput={(event) => shown.setText(event.currentTarget.value)}
-            onKeyDown={onSearchKey}
-          />
+          <SearchBox label="Search steps" search={search} onKeyDown={onSearchKey} />
           <span class="facts numeric" role="status">
             {isNarrowed && `${formatCount(tree.length)} of ${formatCount(digest.stepCount)}`}
           </span>
@@ -90,8 +80,10 @@ export function Steps() {
             </Button>
           )}
         </div>
+        <FoundElsewhere search={search} />
+        {span && tree.length > 0 && <TimeAxis span={span} />}
         {tree.length === 0 && <Empty icon="search" title="No step matches" />}
-        <Highlight.Provider value={useMemo(() => search && patternOf(search), [search])}>
+        <Highlight.Provider value={useMemo(() => sought && patternOf(sought), [sought])}>
           <VirtualList
             label="Steps"
             items={tree}
@@ -110,7 +102,7 @@ export function Steps() {
         </Highlight.Provider>
         {blindSpots && <p class="facts blind-spots">This recording does not show {blindSpots}.</p>}
       </div>
-      {selectedId !== undefined && tree.length > 0 && <StepDetail id={selectedId} search={search} />}
+      {selectedId !== undefined && tree.length > 0 && <StepDetail id={selectedId} search={sought} />}
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { useRemembered } from '../../shell/navigation';
-import { useQuery } from '../../shell/use-query';
 import type { StepRow } from '../data/outline';
 import { slowSteps } from '../data/shares';
 import { useInspection } from '../inspection';
+import { useSearch } from '../search';
 import { ancestorsOf, treeOf } from './tree';
 
 export const FILTERS = [
@@ -17,12 +17,12 @@ type Filter = (typeof FILTERS)[number]['value'];
 
 /** Which steps the user has chosen to see, as the rows of a tree. */
 export function useStepTree() {
-  const { ref, rows, flags, citations, pointed } = useInspection();
-  const [text, setText] = useRemembered('search', '');
+  const { rows, flags, citations, pointed } = useInspection();
+  const search = useSearch();
   const [filter, setFilter] = useRemembered<Filter>('filter', 'all');
   const [showPlumbing, setShowPlumbing] = useRemembered('plumbing', false);
   const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
-  const found = useQuery('search', text ? { ref, text } : undefined, { live: false, keep: true }).value;
+  const found = search.found?.steps;
 
   const flagged = useMemo(
     () => new Map(flags.flatMap(({ evidence, title }) => evidence.map(({ step }) => [step, title]))),
@@ -54,7 +54,7 @@ export function useStepTree() {
     const ancestors = ancestorsOf(rows, id);
     const row = rows[id - 1];
     setCollapsed(new Set([...collapsed].filter((each) => !ancestors.has(each))));
-    setText('');
+    search.setText('');
     setFilter('all');
     if (row && isPlumbing(row)) setShowPlumbing(true);
   }, [pointed]);
@@ -64,6 +64,6 @@ export function useStepTree() {
     if (!next.delete(id)) next.add(id);
     setCollapsed(next);
   };
-  const choices = { text, setText, filter, setFilter, showPlumbing, setShowPlumbing };
+  const choices = { search, filter, setFilter, showPlumbing, setShowPlumbing };
   return { ...choices, tree, plumbing, toggle, flagged, isBlamed, isProblem };
 }
