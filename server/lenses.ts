@@ -71,6 +71,6 @@ function resultCommands(file: SourceFile, argument: LensArgument, { results }: L
       .map(({ result }) => MARKS[result.status]);
     // Editors draw $(name) in a title as an icon.
     const name = config?.replaceAll('$(', '$ (') ?? 'Last run';
-    return open(`${name}: ${status}${marks.length > 1 ? ` ${marks.reverse().join('')}` : ''}`, past);
+    return open(`${name}: ${status}${marks.length > 1 ? ` (history ${marks.reverse().join('')})` : ''}`, past);
   });
 }

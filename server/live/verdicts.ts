@@ -4,7 +4,7 @@ import { oneLine, plural } from '../../core/util/format';
 import type { LineVerdict } from '../protocol';
 import type { SourceFile } from '../source-file';
 import { casesIn } from '../symbols';
-import { liveCase, type EntryJudgement } from './live-case';
+import { liveCase, type EntryJudgement, type LiveCase } from './live-case';
 
 type LiveStatus = LineVerdict['status'];
 
@@ -27,12 +27,20 @@ export function summarize(entries: EntryJudgement[]): Omit<LineVerdict, 'line'> 
   return { status, text: `${status}${where}${repeats ? ` (${repeats})` : ''}${reason}` };
 }
 
+/** A case's first line does not repeat a reason that the line of a check or an assertion gives. */
+function withoutEchoes({ whole, parts }: LiveCase): EntryJudgement[] {
+  const below = parts.flatMap(({ entries }) => entries).filter(({ status, reason }) => status !== 'stale' && reason);
+  const isEcho = (entry: EntryJudgement) =>
+    below.some(({ status, reason }) => status === entry.status && entry.reason.endsWith(`: ${reason}`));
+  return whole.map((entry) => (isEcho(entry) ? { ...entry, reason: '' } : entry));
+}
+
 /** The verdicts for the lines of these pieces. */
 export function lineVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
   if (!file.project.hasRuns) return [];
   const parts = casesIn(pieces).flatMap((placed) => {
     const live = liveCase(file, placed);
-    const all = live ? [{ at: placed.reading.idAt, entries: live.whole }, ...live.parts] : [];
+    const all = live ? [{ at: placed.reading.idAt, entries: withoutEchoes(live) }, ...live.parts] : [];
     return all.map(({ at, entries }) => ({ line: positionIn(placed.piece, at.start).line, entries }));
   });
   const own = [...groupBy(parts, ({ line }) => line)].flatMap(([line, shared]) => {

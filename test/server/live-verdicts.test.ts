@@ -38,7 +38,7 @@ test('a check is graded again as it is typed, with no call to the agent', async 
   expect(await file.verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
   file.replace('90', '95');
   expect(await file.verdicts()).toEqual([
-    '- id: a  => fail: contains: The answer does not contain "95 W".',
+    '- id: a  => fail',
     '- contains: 95 W  => fail: The answer does not contain "95 W".',
   ]);
   file.replace('95 W', '90 W\n        - called: search_catalog');
@@ -132,7 +132,7 @@ test('an edited assertion is stale, with a lens to re-grade it, and typing asks 
   session.write(NAME, file.document.getText());
   await session.cli(['grade', 'latest']);
   await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
-  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass ✗✓']);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass (history ✗✓)']);
 });
 
 test("the user's evaluator is never run by typing", async () => {
