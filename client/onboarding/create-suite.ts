@@ -29,18 +29,19 @@ export async function createSuite(clicked?: unknown): Promise<void> {
   const folder = clicked instanceof vscode.Uri ? clicked.fsPath : await chooseFolder();
   const choices = STARTER_KINDS.map((starter) => ({ starter, ...STARTERS[starter] }));
   const { starter } = await answered(
-    vscode.window.showQuickPick(choices, { ...PROMPT, placeHolder: 'How is your agent called?' }),
+    vscode.window.showQuickPick(choices, { ...PROMPT, placeHolder: 'What kind of agent do you want to test?' }),
   );
   const name = await answered(
     vscode.window.showInputBox({
       ...PROMPT,
-      prompt: `Name the suite. It and a starter agent go in ${vscode.workspace.asRelativePath(folder)}.`,
+      prompt: `Name the suite. It and a starter agent go in the folder "${vscode.workspace.asRelativePath(folder)}".`,
       value: DEFAULT_NAME,
       validateInput: (name) => objectionTo({ folder, name, starter }),
     }),
   );
 
   const { suite, agent } = scaffold({ folder, name, starter });
+  await vscode.commands.executeCommand('setContext', 'casetrace.createdSuite', true);
   await vscode.window.showTextDocument(vscode.Uri.file(suite), { preview: false });
   if (starter === 'http' && agent) {
     notify('info', 'The HTTP starter must be running before its cases can run.', {

@@ -9,6 +9,7 @@ import { MendableError, notify, requireTrust, SHOW_LOG } from '../faults';
 import { LentModel } from '../judge/editor-model';
 import type { JudgeAccess, SavedJudge } from '../judge/saved';
 import { log } from '../log';
+import { showLine } from '../panel/show-line';
 import type { Project, Projects } from '../projects';
 import { RunnerProcess } from './process';
 import { JobProgress } from './progress';
@@ -33,10 +34,9 @@ export class InvalidSuiteError extends MendableError {
   ) {
     const { file, line, column, message } = first;
     const more = problems.length > 1 ? ` (and ${plural(problems.length - 1, 'more problem')})` : '';
-    const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
     super(`Nothing was run. ${vscode.workspace.asRelativePath(file)}:${line}:${column}: ${message}${more}`, {
       title: 'Go to problem',
-      apply: () => vscode.window.showTextDocument(vscode.Uri.file(file), { selection }),
+      apply: () => showLine(vscode.Uri.file(file), line - 1),
     });
   }
 }
@@ -93,7 +93,8 @@ export class Runner implements vscode.Disposable {
       cancelled = true;
       runner.cancel();
     };
-    const progress = new JobProgress(options.title, options.quiet ?? false, cancel);
+    // A caller with a token has its own way to cancel, and a notification would cover the panel.
+    const progress = new JobProgress(options.title, options.quiet === true || options.token !== undefined, cancel);
     const model = new LentModel(access.judge, (message) => runner.send(message));
     const runner: RunnerProcess = new RunnerProcess(bundlePath('runner.mjs'), {
       onOutput: (text) => log.warn(text.trimEnd()),

@@ -10,6 +10,7 @@ test('from an empty folder, the walkthrough leads to a first verdict', async () 
   await create.waitFor();
   await editor.panel().getByText('starter-agent.mjs').waitFor();
   await editor.screenshot('walkthrough');
+  expect(await editor.page.locator('.tab').allInnerTexts()).toEqual([expect.stringMatching(/Welcome|Casetrace/)]);
 
   await create.click();
   await editor.pick('JavaScript');
@@ -21,6 +22,10 @@ test('from an empty folder, the walkthrough leads to a first verdict', async () 
   await editor.panel().getByText('Order 1001 is shipped.').first().waitFor();
   await editor.screenshot('first-verdict');
   expect(read('evals/starter-agent.mjs')).toBe('mine');
+
+  await editor.runCommand('Casetrace: Get started');
+  const ticks = editor.page.locator('.getting-started-step .complete');
+  await expect.poll(() => ticks.count(), { timeout: 30_000 }).toBe(2);
 });
 
 test("the editor's coding agent is offered the MCP server, which starts", async () => {

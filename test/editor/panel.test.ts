@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { SUITE, verdict } from '../insight/stored-run';
 import { FAILING, PASSING, QUESTION, storeCase } from '../panel/stored-traces';
+import { judgement, modelServer } from '../support/model-server';
 import { project } from '../support/project';
 import { openEditor } from './support/editor';
 
@@ -66,6 +67,48 @@ test('a verdict leads to its YAML line, a step becomes a check, and the panel co
   await editor.page.locator('.tab', { hasText: 'Diff: monitor-90w' }).waitFor();
   await panel.getByRole('button', { name: 'Back' }).click();
   await detail.getByText('Step 6').waitFor();
+});
+
+test('a step is required or forbidden, and the case is run again with a judge whose samples disagree', async () => {
+  const quotes = ['charges at 65 W', 'words that are nowhere'];
+  const judge = await modelServer(({ index }) => judgement([index === 1 ? 'met' : 'missed', 'met'], { quotes }));
+  const agent = `console.log(JSON.stringify({
+    output: 'Take the Vela 27.',
+    steps: [{ name: 'search_catalog', input: { max_price: 400 }, output: 'The Vela 27 charges at 65 W.' }],
+  }));`;
+  const suite = `judge: ${judge.settings()}\n${CASES}`;
+  const { root, read } = project({ [SUITE]: suite, 'agent.mjs': agent });
+  const editor = await openEditor(root);
+  const panel = editor.panel();
+  const detail = panel.getByRole('region', { name: 'Step', exact: true });
+  await editor.openFile(SUITE);
+  await editor.clickLens('Run case');
+
+  const judged = panel.getByRole('article', { name: 'correctness' });
+  await judged.getByText(/3 samples/).waitFor();
+  await judged.getByText('unverified').first().waitFor();
+  await editor.screenshot('judged');
+  await judged
+    .getByRole('button', { name: /^Step 1/ })
+    .first()
+    .click();
+  expect(await detail.locator('mark').innerText()).toBe('charges at 65 W');
+
+  await detail.getByRole('button', { name: 'Must call', exact: true }).click();
+  await editor.page.locator('.statusbar').getByText('Ln 14,').waitFor();
+  await detail.getByRole('button', { name: 'Must not call' }).click();
+  await editor.page.locator('.statusbar').getByText('Ln 15,').waitFor();
+  // The two checks are not saved yet, and are run all the same.
+  await panel.getByRole('button', { name: 'Run this case again' }).click();
+  await panel.getByRole('article', { name: 'forbidden_tools' }).waitFor();
+  await panel.getByText('3 verdicts passed').waitFor();
+
+  await editor.runCommand('File: Save All Files');
+  await expect
+    .poll(() => parse(read(SUITE).replace(suite, '')), PATIENCE)
+    .toEqual([{ called: { tool: 'search_catalog' } }, { forbidden_tools: ['search_catalog'] }]);
+  await editor.setTheme('Light High Contrast');
+  await editor.screenshot('judged-light-high-contrast');
 });
 
 test('a stored path outside the project is not opened, and a deleted run says that it is gone', async () => {

@@ -39,7 +39,9 @@ test('the Runs view lists, resumes, compares, deletes and prunes', async () => {
   await editor.screenshot('runs-1-empty');
 
   await page.getByRole('button', { name: 'Run suite' }).click();
-  await editor.notification('2 of 3').getByRole('button', { name: 'Cancel' }).click();
+  await page.locator('.statusbar').getByText('2 of 3').waitFor();
+  expect(await editor.notification('2 of 3').isVisible()).toBe(false);
+  await page.locator('.editor-actions').getByRole('button', { name: 'Cancel running' }).first().click();
   await runRows(page, 'cancelled').waitFor();
   await editor.screenshot('runs-2-cancelled');
   shop.write('go', '');

@@ -39,7 +39,7 @@ export function suggestFromChecks(attempt: Attempt): Suggestion | undefined {
     const cause = failed.find(
       (verdict) => evaluators.includes(verdict.evaluator) && (when?.(verdict, attempt) ?? true),
     );
-    if (cause) return { label, reason: `Going by the failure of ${cause.evaluator}.`, by: 'checks' };
+    if (cause) return { label, reason: `Because "${cause.evaluator}" failed.`, by: 'checks' };
   }
   return undefined;
 }
