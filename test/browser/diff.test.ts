@@ -14,12 +14,12 @@ async function openDiff(root) {
 test('sets a failure against the last pass, and marks where they part', async () => {
   const { root } = projectWithRuns();
   storeCase(root, answering(PASSING, 'An old pass.'));
-  storeCase(root, answering(PASSING, 'Take the Orin today.'));
+  storeCase(root, answering(PASSING, 'Take the big Orin today.'));
   storeCase(root, answering(FAILING, 'A later failure.'));
-  storeCase(root, answering(FAILING, 'Take the Vela today.'));
+  storeCase(root, answering(FAILING, 'Take the small Vela today.'));
   const page = await openDiff(root);
 
-  await textsOf(page.getByRole('region', { name: 'Answer' }).locator('del, ins')).toEqual(['Orin', 'Vela']);
+  await textsOf(page.getByRole('region', { name: 'Answer' }).locator('del, ins')).toEqual(['big Orin', 'small Vela']);
   await textsOf(page.locator('.verdict-change strong')).toEqual(['called:', 'correctness:']);
   const detail = page.getByRole('region', { name: 'Step difference' });
   await textsOf(detail.locator('.card-title')).toEqual(['search_catalog first divergence']);

@@ -78,13 +78,11 @@ export function useNewInspection(ref: TraceRef, heading: Heading, digest: Digest
     },
     pointed,
     reveal(evidence) {
+      setSearchText('');
       if (evidence.step !== undefined) {
         setStep(evidence.step);
         setView('steps');
-      } else if (!isInAnswer(digest, evidence)) {
-        setSearchText('');
-        setView('conversation');
-      }
+      } else if (!isInAnswer(digest, evidence)) setView('conversation');
       setPointed({ ...evidence });
     },
   };

@@ -52,7 +52,7 @@ export function FoundElsewhere({ search: { found } }: { search: Search }) {
   const others = places.filter(({ tab, words }) => words && tab !== view);
   if (others.length === 0) return null;
   return (
-    <p class="facts found-elsewhere">
+    <p class="muted found-elsewhere">
       Found in{' '}
       {others.map(({ tab, words }, index) => [
         index > 0 && ' and ',

@@ -54,7 +54,6 @@ export function useStepTree() {
     const ancestors = ancestorsOf(rows, id);
     const row = rows[id - 1];
     setCollapsed(new Set([...collapsed].filter((each) => !ancestors.has(each))));
-    search.setText('');
     setFilter('all');
     if (row && isPlumbing(row)) setShowPlumbing(true);
   }, [pointed]);
