@@ -1,49 +1,26 @@
-import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import { StoreChanges } from '../core/store/changes';
 import { History } from '../core/store/history';
-import { FILES } from '../core/store/layout';
 import { LOCAL_REVIEW_FILE, REVIEW_FILE } from '../core/store/review-store';
 import { Store } from '../core/store/store';
 import { findProjectRoot } from '../core/system/files';
-import { messageOf } from '../core/util/errors';
 
 const POLL_MS = 500;
-/** Of this many of the newest runs, new results are noticed as they are stored. */
-const RUNS_FOLLOWED = 20;
 
 /** A folder with its own store of runs. */
 export class Project {
   readonly name: string;
   readonly store: Store;
   readonly history: History;
-  private stamp: string;
+  readonly changes: StoreChanges;
 
   constructor(readonly root: string) {
     this.name = basename(root);
     this.store = new Store(root);
     this.history = new History(this.store);
-    this.stamp = this.stampNow();
-  }
-
-  /** Whether anything was stored or deleted since this was last asked. */
-  hasChanged(): boolean {
-    const before = this.stamp;
-    return (this.stamp = this.stampNow()) !== before;
-  }
-
-  private stampNow(): string {
-    try {
-      const ids = this.store.runIds();
-      const folders = ids.slice(0, RUNS_FOLLOWED).map((id) => join(this.store.runsFolder, id));
-      const paths = folders.flatMap((folder) => [folder, join(folder, FILES.attempts)]);
-      const reviews = [REVIEW_FILE, LOCAL_REVIEW_FILE].map((file) => join(this.root, file));
-      const stats = [...paths, ...reviews].map((path) => statSync(path, { throwIfNoEntry: false }));
-      return [ids.length, ...stats.flatMap((each) => [each?.mtimeMs, each?.size])].join();
-    } catch (error) {
-      // Whatever reads the store next reports the fault.
-      return messageOf(error);
-    }
+    const reviews = [REVIEW_FILE, LOCAL_REVIEW_FILE].map((file) => join(root, file));
+    this.changes = new StoreChanges(this.store, reviews);
   }
 }
 
@@ -51,9 +28,8 @@ export class Project {
 export class Projects implements vscode.Disposable {
   private readonly known = new Map<string, Project>();
   private readonly changes = new vscode.EventEmitter<readonly Project[]>();
-  // The editor's file watcher misses a store that is made after it starts, and users can exclude folders from it.
   private readonly poll = setInterval(() => {
-    const changed = [...this.known.values()].filter((project) => project.hasChanged());
+    const changed = [...this.known.values()].filter(({ changes }) => changes.poll());
     if (changed.length > 0) this.refresh(changed);
   }, POLL_MS);
   private readonly folders = vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => {

@@ -1,23 +1,12 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { StoreChanges } from '../core/store/changes';
 import { History } from '../core/store/history';
-import { FILES } from '../core/store/layout';
 import type { Attempt, Body } from '../core/store/records';
-import { SeenTools, skippingDamage } from '../core/store/seen-tools';
+import { SeenTools } from '../core/store/seen-tools';
 import { Store } from '../core/store/store';
 
-const RUNS_WATCHED = 20;
-const BODY_CACHE_BYTES = 32_000_000;
+export { stampOf } from '../core/system/stamp';
 
-/** Changes whenever the file does, and is empty while there is none. */
-export function stampOf(path: string): string {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.mtimeMs}/${stats.ctimeMs}/${stats.size}` : '';
-  } catch {
-    return '';
-  }
-}
+const BODY_CACHE_BYTES = 32_000_000;
 
 /** The stored runs of one project root, read as far as they are asked for. */
 export class Project {
@@ -25,9 +14,7 @@ export class Project {
   readonly history: History;
   /** Goes up whenever the runs change. */
   version = 0;
-  private folderStamp = '';
-  private attemptsStamp = '';
-  private newest: string[] = [];
+  private readonly changes: StoreChanges;
   private readonly tools = new Map<string | undefined, SeenTools>();
   private readonly bodies = new Map<string, { body: Body; bytes: number }>();
   private bodyBytes = 0;
@@ -35,22 +22,16 @@ export class Project {
   constructor(readonly root: string) {
     this.store = new Store(root);
     this.history = new History(this.store);
-    this.refresh();
+    this.changes = new StoreChanges(this.store);
   }
 
   get hasRuns(): boolean {
-    return this.newest.length > 0;
+    return this.changes.hasRuns;
   }
 
   /** Looks for new, longer and deleted runs. */
   refresh(): void {
-    const folderStamp = stampOf(this.store.runsFolder);
-    if (folderStamp !== this.folderStamp)
-      this.newest = skippingDamage(() => this.store.runIds().slice(0, RUNS_WATCHED)) ?? [];
-    const attemptsStamp = this.newest.map((id) => stampOf(join(this.store.runsFolder, id, FILES.attempts))).join();
-    if (folderStamp === this.folderStamp && attemptsStamp === this.attemptsStamp) return;
-    this.folderStamp = folderStamp;
-    this.attemptsStamp = attemptsStamp;
+    if (!this.changes.poll()) return;
     this.history.refresh();
     this.tools.clear();
     this.version++;

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { stampOf } from '../system/stamp';
+import { FILES } from './layout';
+import { skippingDamage } from './seen-tools';
+import type { Store } from './store';
+
+/** Of this many of the newest runs, new results are noticed as they are stored. */
+const RUNS_FOLLOWED = 20;
+
+/** Notices runs that come, grow, end or go. It is polled, as file watchers miss a store that is made after they start. */
+export class StoreChanges {
+  private newest: string[] = [];
+  private folderStamp = '';
+  private stamp = '';
+
+  /** A change to any of `otherFiles` counts too. */
+  constructor(
+    private readonly store: Store,
+    private readonly otherFiles: string[] = [],
+  ) {
+    this.poll();
+  }
+
+  get hasRuns(): boolean {
+    return this.newest.length > 0;
+  }
+
+  /** Whether anything has changed since this was last asked. */
+  poll(): boolean {
+    const { store, stamp: before } = this;
+    const folderStamp = stampOf(store.runsFolder);
+    if (folderStamp !== this.folderStamp) {
+      this.folderStamp = folderStamp;
+      this.newest = skippingDamage(() => store.runIds().slice(0, RUNS_FOLLOWED)) ?? [];
+    }
+    const runs = this.newest.flatMap((id) => [join(store.runsFolder, id), join(store.runsFolder, id, FILES.attempts)]);
+    this.stamp = [folderStamp, ...[...runs, ...this.otherFiles].map(stampOf)].join();
+    return this.stamp !== before;
+  }
+}
