@@ -29,9 +29,8 @@ export async function suiteOf(subject: Subject, tree: TestTree): Promise<SuiteTe
     });
   }
   if (suites.length === 1) return first;
-  const choices = suites.map((suite) => ({ label: suite.item.label, description: suite.item.description, suite }));
-  return (await answered(vscode.window.showQuickPick(choices, { title: 'Which suite?', matchOnDescription: true })))
-    .suite;
+  const choices = suites.map((suite) => ({ label: suite.item.label, suite }));
+  return (await answered(vscode.window.showQuickPick(choices, { title: 'Which suite?' }))).suite;
 }
 
 /** The case that a command is about: the one that its lens names or, from the palette, the one at the cursor. */

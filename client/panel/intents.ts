@@ -7,6 +7,7 @@ import { isObject, type Json } from '../../core/util/json';
 import { addCheckRequest, outlineRequest } from '../../server/protocol';
 import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents';
 import { findBody, findResult } from '../../webview/protocol/source';
+import { caseLocation, lineNow } from '../stored-line';
 import { exportRun } from './export';
 import type { PanelServices } from './services';
 import { showLine } from './show-line';
@@ -62,19 +63,11 @@ async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, con
   const { source, services } = context;
   const { result } = findResult(source, ref);
   const decided = verdict === undefined ? undefined : findBody(source, ref).verdicts[verdict];
-  const caseLine = result.line ?? 1;
-  const at = decided?.findings?.find(({ id }) => id === finding)?.at ?? decided?.at;
-  const { file, line } = at ?? { file: result.suite, line: caseLine };
-  const uri = suiteUri(source.root, file);
-
-  // Lines were stored when the case ran. One inside the case has moved as far as the case has since.
-  let moved = 0;
-  if (file === result.suite && line >= caseLine) {
-    const outline = await services.sendRequest(outlineRequest, { uri: uri.toString() });
-    const range = outline?.cases.find(({ id }) => id === result.case)?.range;
-    if (range && line - caseLine <= range.end.line - range.start.line) moved = range.start.line + 1 - caseLine;
-  }
-  await showLine(uri, line + moved - 1, context.column);
+  const at = decided?.findings?.find(({ id }) => id === finding)?.at ?? decided?.at ?? caseLocation(result);
+  const uri = suiteUri(source.root, at.file);
+  const outline = at.file === result.suite ? await services.sendRequest(outlineRequest, { uri: uri.toString() }) : null;
+  const range = outline?.cases.find(({ id }) => id === result.case)?.range;
+  await showLine(uri, lineNow(at, result, range).line, context.column);
 }
 
 function checkFor(kind: CheckKind, { name, input }: Step): { key: string; options: Json } {

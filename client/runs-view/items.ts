@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { decidingVerdicts, reasonOf } from '../../core/insight/wording';
 import type { Result, RunHeader, RunInfo } from '../../core/store/records';
 import { keyOf, labelOf } from '../../core/trace/result-key';
 import { plural } from '../../core/util/format';
@@ -70,8 +71,8 @@ function runItem(node: RunNode): vscode.TreeItem {
 
 function resultItem(node: Node, run: RunNode, result: Result): vscode.TreeItem {
   const { status, shown, question, flaky } = result;
-  const reason = shown?.verdicts.find((verdict) => verdict.status === status && verdict.gate !== false)?.reason;
-  const why = shown ? status !== 'pass' && reason : 'not run';
+  const imported = run.info?.header.imported;
+  const why = shown ? (decidingVerdicts(result)[0]?.reason ?? (!imported && reasonOf(result))) : 'not run';
   const label = inertLine(labelOf(result));
   return {
     id: `${run.project.root}/${run.id}/${keyOf(result)}`,

@@ -12,6 +12,7 @@ import { runOnSave } from './continuous';
 import { Reporter } from './reporter';
 import { TestResults } from './results';
 import { sharesOf, type Share } from './selection';
+import type { ShownRun } from './shown-run';
 import { matrixTag } from './suite-tests';
 import { TestTree } from './tree';
 
@@ -117,7 +118,7 @@ export class TestExplorer implements vscode.Disposable {
     }
   }
 
-  private async perform(run: vscode.TestRun, mode: Mode, share: Share, options: RunOptions): Promise<void> {
+  private async perform(run: ShownRun, mode: Mode, share: Share, options: RunOptions): Promise<void> {
     const { project, suites, selection } = share;
     const reporter = new Reporter(run, share, this.results);
     const job = { kind: mode.kind, files: suites.map(({ uri }) => uri.fsPath), selection };
@@ -130,6 +131,8 @@ export class TestExplorer implements vscode.Disposable {
     } catch (error) {
       reporter.fail(error);
       throw error;
+    } finally {
+      reporter.end();
     }
   }
 }

@@ -2,14 +2,16 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { findingStatus } from '../../core/evaluators/assertion-patterns';
+import { reasonOf } from '../../core/insight/wording';
 import type { PastResult } from '../../core/store/history';
 import { labelOf } from '../../core/trace/result-key';
-import type { Location, Verdict } from '../../core/trace/verdict';
+import type { Verdict } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
 import { truncate } from '../../core/util/format';
 import { tryParseJson } from '../../core/util/json';
 import { refOf, traceRefSchema } from '../../webview/protocol/routes';
 import type { Project } from '../projects';
+import { caseLocation, lineNow } from '../stored-line';
 import { inert, withoutControls } from '../text';
 
 /** The editor keeps every message of every run in memory. The panel has the rest. */
@@ -45,8 +47,9 @@ function complaintsOf({ evaluator, status, reason, findings = [], at, expected, 
   }));
 }
 
-/** What was merely ungraded gets no message, which the editor would draw in the red of a failure. */
 function complaintsAbout({ store }: Project, { run, result }: PastResult): Complaint[] {
+  // It goes on the case's first line: the editor draws a message in red, and no check or assertion is at fault.
+  if (result.status === 'ungraded') return [{ text: `Not graded. ${reasonOf(result)}` }];
   try {
     return (result.shown ? store.body(run, result.shown).verdicts : [])
       .filter(({ gate, status }) => gate !== false && (status === 'fail' || status === 'error'))
@@ -57,13 +60,6 @@ function complaintsAbout({ store }: Project, { run, result }: PastResult): Compl
   }
 }
 
-/** Lines were stored when the case ran. One inside the case has moved as far as the case has since. */
-function lineNow(at: Location, { suite, line = 1 }: PastResult['result'], range: vscode.Range | undefined) {
-  const offset = at.line - line;
-  const inCase = range && at.file === suite && offset >= 0 && offset <= range.end.line - range.start.line;
-  return { inCase, line: inCase ? range.start.line + offset : at.line - 1 };
-}
-
 /** A message on the line of each check and assertion that kept a result from passing. */
 export function messagesOf(project: Project, past: PastResult, item: vscode.TestItem): vscode.TestMessage[] {
   const { run, result } = past;
@@ -72,14 +68,14 @@ export function messagesOf(project: Project, past: PastResult, item: vscode.Test
   const repeats = result.attempts.length > 1 ? `\n\n${passes} of ${result.attempts.length} attempts passed.` : '';
 
   return complaintsAbout(project, past).map(({ text, expected, actual, at }) => {
-    const place = at ?? { file: result.suite, line: result.line ?? 1 };
+    const place = at ?? caseLocation(result);
     const { inCase, line } = lineNow(place, result, item.range);
     // A line is shared by every matrix entry, and one outside the case by every case.
     const whose = !inCase ? `${labelOf(result)}: ` : result.config === null ? '' : `[${result.config}] `;
     // A string, unlike a MarkdownString, is shown as it is.
     const message = new vscode.TestMessage(inert(truncate(whose + text, MAX_TEXT)) + repeats);
     const uri = vscode.Uri.file(resolve(project.root, place.file));
-    message.location = new vscode.Location(uri, new vscode.Position(Math.max(0, line), 0));
+    message.location = new vscode.Location(uri, new vscode.Position(line, 0));
     message.contextValue = context;
     if (expected !== undefined && actual !== undefined) {
       message.expectedOutput = withoutControls(truncate(expected, MAX_TEXT));

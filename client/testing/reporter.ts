@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import type { RunEvent } from '../../core/run/events';
 import type { PastResult } from '../../core/store/history';
-import { labelOf, type ResultKey } from '../../core/trace/result-key';
+import type { ResultKey } from '../../core/trace/result-key';
 import { messageOf } from '../../core/util/errors';
-import { oneLine } from '../../core/util/format';
 import { InvalidSuiteError } from '../runner/runner';
-import { withoutControls } from '../text';
 import type { TestResults } from './results';
 import type { Share } from './selection';
+import type { ShownRun } from './shown-run';
 import type { SuiteTests } from './suite-tests';
 
 /** Shows the events of one project's job in a run of the Test Explorer. */
@@ -16,7 +15,7 @@ export class Reporter {
   private stored?: PastResult['run'];
 
   constructor(
-    private readonly run: vscode.TestRun,
+    private readonly run: ShownRun,
     private readonly share: Share,
     private readonly results: TestResults,
   ) {
@@ -27,14 +26,14 @@ export class Reporter {
     switch (event.type) {
       case 'started':
         this.stored = { header: event.header, folder: event.folder };
-        for (const key of event.pending) this.withItem(key, (item) => this.results.enqueue(this.run, item));
-        return this.print(`Run ${event.header.id}`);
+        this.queue(event.pending);
+        return this.run.print(`Run ${event.header.id}`);
       case 'attempt_started':
-        return this.withItem(event.key, (item) => this.run.started(item));
+        return this.withItem(event.key, (item) => this.results.start(this.run, item));
       case 'result':
         return this.withItem(event.result, (item) => this.finish(item, event.result));
       case 'notice':
-        return this.print(event.message);
+        return this.run.print(event.message);
       case 'attempt':
         return;
     }
@@ -49,23 +48,25 @@ export class Reporter {
               `${vscode.workspace.asRelativePath(file)}:${line}:${column}: ${message}`,
           )
         : [messageOf(error)];
-    for (const message of messages) this.print(message);
+    for (const message of messages) this.run.print(message);
+  }
+
+  end(): void {
+    for (const { item } of this.suites.values()) item.busy = false;
+  }
+
+  private queue(keys: ResultKey[]): void {
+    this.run.expect(keys.length);
+    if (this.run.isLarge) for (const { item } of this.suites.values()) item.busy = true;
+    else for (const key of keys) this.withItem(key, (item) => this.results.enqueue(this.run, item));
   }
 
   private finish(item: vscode.TestItem, result: PastResult['result']): void {
-    if (!this.stored) return;
-    this.results.report(this.run, this.share.project, item, { run: this.stored, result });
-    const why = result.shown?.verdicts.find(({ status, gate }) => status === result.status && gate !== false)?.reason;
-    const detail = result.status === 'pass' || why === undefined ? '' : `: ${oneLine(why, 300)}`;
-    this.print(`${result.status.padEnd(8)} ${labelOf(result)}${result.flaky ? ' (flaky)' : ''}${detail}`, item);
+    if (this.stored) this.results.report(this.run, this.share.project, item, { run: this.stored, result });
   }
 
   private withItem(key: ResultKey, use: (item: vscode.TestItem) => void): void {
     const item = this.suites.get(key.suite)?.resultItem(key);
     if (item) use(item);
-  }
-
-  private print(text: string, item?: vscode.TestItem): void {
-    this.run.appendOutput(`${withoutControls(text)}\n`.replaceAll('\n', '\r\n'), undefined, item);
   }
 }

@@ -1,14 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { PastResult } from '../../core/store/history';
+import { isBeingWritten } from '../../core/store/lock';
 import { missingAttempts } from '../../core/store/results';
 import type { ResultKey } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
+import { byUrgency } from '../status';
 import type { Badges } from './badges';
-import { messagesOf } from './messages';
+import { ShownRun } from './shown-run';
 import type { SuiteTests } from './suite-tests';
 import type { TestTree } from './tree';
 
@@ -42,11 +44,15 @@ interface Latest {
   past: PastResult;
 }
 
+/** A result that waits for its other attempts has nothing to show yet. Once its run has stopped, it is ungraded. */
+function isOpen({ run, result }: PastResult): boolean {
+  return result.status === 'ungraded' && missingAttempts(result).length > 0 && isBeingWritten(run.folder);
+}
+
 function latestOf(suite: SuiteTests, key: ResultKey): Latest | undefined {
   const { project } = suite;
   const past = project.history.latest(key.suite, key.case, key.config);
-  // A result that is still open for want of its other attempts has nothing to show yet.
-  if (!past || (past.result.status === 'ungraded' && missingAttempts(past.result).length > 0)) return undefined;
+  if (!past || isOpen(past)) return undefined;
   const item = suite.resultItem(key);
   return item && { project, item, past };
 }
@@ -77,10 +83,10 @@ export class TestResults implements vscode.Disposable {
   }
 
   /** The editor is not asked to keep the run across a reload, as the store does that. */
-  createRun(request: vscode.TestRunRequest, name?: string): vscode.TestRun {
+  createRun(request: vscode.TestRunRequest, name?: string): ShownRun {
     if (++this.runCount % RUNS_REMEMBERED === 0) this.showAllAgain();
     this.badges.clear();
-    return this.controller.createTestRun(request, name, false);
+    return new ShownRun(this.controller.createTestRun(request, name, false), this.badges);
   }
 
   showAllAgain(): void {
@@ -89,21 +95,19 @@ export class TestResults implements vscode.Disposable {
   }
 
   /** If its run is cancelled, the item gets its stored result back. */
-  enqueue(run: vscode.TestRun, item: vscode.TestItem): void {
+  enqueue(run: ShownRun, item: vscode.TestItem): void {
     this.shown.delete(item);
-    run.enqueued(item);
+    run.enqueue(item);
   }
 
-  report(run: vscode.TestRun, project: Project, item: vscode.TestItem, past: PastResult): void {
-    const { status, shown } = past.result;
-    const duration = shown?.stats.latency_ms;
+  start(run: ShownRun, item: vscode.TestItem): void {
+    this.shown.delete(item);
+    run.start(item);
+  }
+
+  report(run: ShownRun, project: Project, item: vscode.TestItem, past: PastResult): void {
     this.shown.set(item, stampOf(past));
-    if (status === 'pass') return run.passed(item, duration);
-    const messages = messagesOf(project, past, item);
-    if (status === 'fail') run.failed(item, messages, duration);
-    // Not "skipped" for an ungraded result: the editor would tick its case and its suite as passed.
-    else run.errored(item, messages, duration);
-    this.badges.add(item, messages);
+    run.finish(project, item, past);
   }
 
   /** Keeps stored results back while `action` reports its own as they come. */
@@ -133,6 +137,9 @@ export class TestResults implements vscode.Disposable {
     }
     if (unseen.length === 0 || this.holds > 0) return;
     const run = this.createRun(new vscode.TestRunRequest(unseen.map(({ item }) => item)), 'Stored results');
+    run.expect(unseen.length);
+    // So that a suite with a failure does not look passed while the rest are on their way.
+    unseen.sort((a, b) => byUrgency(a.past.result, b.past.result));
     try {
       await inTurns(unseen, (each) => this.isNews(each) && this.report(run, each.project, each.item, each.past));
     } finally {

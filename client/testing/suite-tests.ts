@@ -1,4 +1,3 @@
-import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { SuiteOutline } from '../../server/protocol';
 import { projectPath } from '../../core/system/files';
@@ -39,10 +38,9 @@ export function matrixTag(name: string): vscode.TestTag {
 /** Quoted, because an item's id may not hold every character that a name can. */
 const idOf = (name: string) => JSON.stringify(name);
 
-function folderOf(uri: vscode.Uri): string | undefined {
-  const folder = dirname(vscode.workspace.asRelativePath(uri));
-  return folder === '.' ? undefined : folder;
-}
+/** A screen reader would say an item's description instead of its label, so the label holds all and none has one. */
+const labelOf = ({ id, question }: OutlinedCase) =>
+  inert(id) + (question === '' || question === id ? '' : ` · ${inertLine(question, 80)}`);
 
 /** One suite's items. Cases are made when the suite is first needed, and a case's matrix entries when it is. */
 export class SuiteTests {
@@ -62,8 +60,7 @@ export class SuiteTests {
     private readonly onLoaded: () => void,
   ) {
     this.file = projectPath(project.root, uri.fsPath);
-    this.item = controller.createTestItem(uri.toString(), inert(basename(uri.fsPath)), uri);
-    this.item.description = folderOf(uri);
+    this.item = controller.createTestItem(uri.toString(), inert(vscode.workspace.asRelativePath(uri)), uri);
     this.item.canResolveChildren = true;
     nodes.set(this.item, { suite: this });
   }
@@ -164,12 +161,13 @@ export class SuiteTests {
     this.item.children.replace(groups);
   }
 
-  private updateCase(parent: vscode.TestItem, { id, range, question, traits, tags }: OutlinedCase): vscode.TestItem {
-    const item = parent.children.get(idOf(id)) ?? this.controller.createTestItem(idOf(id), inert(id), this.uri);
+  private updateCase(parent: vscode.TestItem, outlined: OutlinedCase): vscode.TestItem {
+    const { id, range, traits, tags } = outlined;
+    const item = parent.children.get(idOf(id)) ?? this.controller.createTestItem(idOf(id), id, this.uri);
     this.cases.set(id, item);
     nodes.set(item, { suite: this, case: id });
     item.range = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
-    item.description = inertLine(question, 80);
+    item.label = labelOf(outlined);
     item.tags = [...this.item.tags, ...[...new Set([...traits, ...tags])].map((name) => new vscode.TestTag(name))];
     item.canResolveChildren = this.matrix.length > 0;
     if (item.children.size > 0) this.addEntries(item);
