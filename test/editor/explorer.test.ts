@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Store } from '../../core/store/store';
 import { project } from '../support/project';
 import { callsIn, isAlive, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
 import { openEditor } from './support/editor';
@@ -103,4 +104,66 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   const pids = waitingProcesses(shop.root);
   await editor.reload();
   await expect.poll(() => pids.filter(isAlive), PATIENCE).toEqual([]);
+});
+
+const MIXED = `- { id: good, inputs: { query: Is it in stock }, outputs: { checks: [{ contains: stock }] } }
+- id: unjudged
+  inputs: { query: unjudged }
+  outputs:
+    checks: [{ contains: unjudged }]
+    assertions: [Repeats the question]
+- { id: broken, inputs: { query: crash }, outputs: { checks: [{ not_contains: anything }] } }
+- { id: slow, inputs: { query: wait }, outputs: { checks: [{ contains: nothing }] } }
+`;
+
+test('only a pass looks like one, hidden tests stay out, and cancelling keeps the stored results', async () => {
+  const shop = project({
+    'agent.mjs': SHOP_AGENT.replace('const steps', "if (inputs.query === 'crash') process.exit(3);\nconst steps"),
+    'casetrace.yaml': SHOP_TARGET,
+    'evals/shop.cases.yaml': MIXED,
+    'evals/spare.cases.yaml': '- { id: spare, inputs: { query: spare }, outputs: { checks: [{ contains: spare }] } }\n',
+    go: '',
+  });
+  const editor = await openEditor(shop.root);
+  const { page } = editor;
+  const expectTree = (...rows) => expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
+  const store = new Store(shop.root);
+  async function runAll() {
+    const before = store.runIds().length;
+    rmSync(shop.path('calls.log'), { force: true });
+    await editor.runCommand('Test: Run All Tests');
+    await expect.poll(() => store.runIds().length, PATIENCE).toBe(before + 1);
+  }
+  const expectEnding = (state) => expect.poll(() => store.info('latest').state, PATIENCE).toBe(state);
+
+  await editor.runCommand('View: Show Testing');
+  await testRow(page, 'shop.cases.yaml').click();
+  await expectTree('  good · Is it in stock (Not yet run)');
+  await runAll();
+  await expectEnding('finished');
+  await expectTree(
+    '  good · Is it in stock (Passed)',
+    '  unjudged (Errored)',
+    '  broken · crash (Errored)',
+    '  slow · wait (Failed)',
+    'evals/spare.cases.yaml (Passed)',
+  );
+  await editor.openFile('evals/shop.cases.yaml');
+  await page.locator('.test-error-content-widget', { hasText: /Not graded\..*No judge/ }).waitFor();
+  await editor.screenshot('explorer-6-ungraded');
+
+  rmSync(shop.path('go'));
+  await runAll();
+  await expectTree('  slow · wait (Running)');
+  await editor.runCommand('Test: Cancel Test Run');
+  await expectEnding('cancelled');
+  await expectTree('  slow · wait (Failed)', '  unjudged (Errored)');
+
+  for (const label of ['spare.cases.yaml', 'broken', 'slow']) {
+    await chooseFromMenu(testRow(page, label), 'Hide Test');
+    await testRow(page, label).waitFor({ state: 'hidden' });
+  }
+  await runAll();
+  await expectEnding('finished');
+  expect(callsIn(shop.root)).toEqual(['good', 'unjudged']);
 });
