@@ -5,8 +5,8 @@ import { shift, type Span } from '../core/suite/problems';
 import { nameSpan, type Mark } from '../core/suite/read/marks';
 import { BUILT_IN_DISTRACTORS, BUILT_IN_TRAITS } from '../core/suite/schema/built-ins';
 import { scalarsIn } from '../core/suite/yaml/tree';
+import { stampOf } from '../core/system/stamp';
 import { markAt } from './cursor';
-import { stampOf } from './project';
 import type { SourceFile } from './source-file';
 import type { Workspace } from './workspace';
 

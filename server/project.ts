@@ -4,8 +4,6 @@ import type { Attempt, Body } from '../core/store/records';
 import { SeenTools } from '../core/store/seen-tools';
 import { Store } from '../core/store/store';
 
-export { stampOf } from '../core/system/stamp';
-
 const BODY_CACHE_BYTES = 32_000_000;
 
 /** The stored runs of one project root, read as far as they are asked for. */

@@ -6,8 +6,9 @@ import { SuiteDocument } from '../core/suite/document';
 import { findConfigFile, findSuiteFiles, isConfigFile } from '../core/suite/find';
 import { readSuiteText, UnreadableFile } from '../core/suite/load';
 import { findProjectRoot, findUp, isInside } from '../core/system/files';
+import { stampOf } from '../core/system/stamp';
 import { UserError } from '../core/util/errors';
-import { Project, stampOf } from './project';
+import { Project } from './project';
 import { SourceFile } from './source-file';
 
 /** With more changes than this at once, as from a rename, one new split is quicker than as many edits. */
