@@ -99,7 +99,7 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
 
   // A run shows its progress, and closing the window ends what it started.
   await editor.runCommand('Casetrace: Run suite');
-  await editor.notification('4 of 6 (4 passed)').waitFor();
+  await page.locator('.statusbar-item', { hasText: '4 of 6 (4 passed)' }).waitFor();
   await editor.screenshot('explorer-5-progress');
   const pids = waitingProcesses(shop.root);
   await editor.reload();
