@@ -102,6 +102,8 @@ test('a production trace becomes a case, fails, is triaged and overridden, and t
   await button(panel, 'Agent: 1 failure').waitFor();
   await button(panel, 'refusal with hallucinated_claim: 1 failure').waitFor();
 
+  // The suite lost the focus before its lenses were drawn.
+  await editor.page.locator('.view-line', { hasText: 'source: production' }).click();
   await editor.clickLens('Source trace');
   await panel.getByText('Nothing was booked').waitFor();
 });
