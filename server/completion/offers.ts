@@ -127,7 +127,7 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
         documentation: markdown(classifyAssertion(label).reading),
       }));
     case 'case':
-      return [newCase(file, inFlow)];
+      return CASE_KINDS.map((kind) => newCase(file, inFlow, kind));
     case 'evaluator':
       return [];
     default:
@@ -140,13 +140,17 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
   }
 }
 
-function newCase(file: SourceFile, inFlow: boolean): Offer {
+const CASE_KINDS = [
+  { label: 'new case', key: 'assertions', demand: '${3:What a good answer does}' },
+  { label: 'new case with checks', key: 'checks', demand: 'contains: ${3:What a good answer says}' },
+];
+
+function newCase(file: SourceFile, inFlow: boolean, { label, key, demand }: (typeof CASE_KINDS)[number]): Offer {
   const id = nextFreeId(caseIds(file.document));
   const { indent, indentsLists } = styleOf(file.document);
-  const [idStop, query, assertion, trait, goal] = [
+  const [idStop, query, trait, goal] = [
     `\${1:${literal(flowText(id))}}`,
     '${2:What the user asks}',
-    '${3:What a good answer does}',
     `\${4|${[...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name)).join(',')}|}`,
     '${5:Why this case exists}',
   ];
@@ -156,12 +160,12 @@ function newCase(file: SourceFile, inFlow: boolean): Offer {
     'inputs:',
     `${step}query: ${query}`,
     'outputs:',
-    `${step}assertions:`,
-    `${step}${indentsLists ? step : ''}- ${assertion}`,
+    `${step}${key}:`,
+    `${step}${indentsLists ? step : ''}- ${demand}`,
     'metadata:',
     `${step}traits: [${trait}]`,
     `${step}goal: ${goal}`,
   ];
-  const flow = `{ id: ${idStop}, inputs: { query: ${query} }, outputs: { assertions: [${assertion}] } }`;
-  return { label: 'new case', kind: CompletionItemKind.Snippet, snippet: inFlow ? flow : block.join('\n'), detail: id };
+  const flow = `{ id: ${idStop}, inputs: { query: ${query} }, outputs: { ${key}: [${demand}] } }`;
+  return { label, kind: CompletionItemKind.Snippet, snippet: inFlow ? flow : block.join('\n'), detail: id };
 }

@@ -146,6 +146,12 @@ describe('accepting a completion', () => {
       goal: Why this case exists
 `);
   });
+
+  test('a new case can start with a check, which needs no judge', async () => {
+    expect((await offered(`${HEAD}  - ¦\n`)).accept('new case with checks')).toContain(
+      '    outputs:\n      checks:\n        - contains: What a good answer says\n',
+    );
+  });
 });
 
 test('traits come with their meaning and how many cases use them, also from casetrace.yaml', async () => {
