@@ -10,7 +10,7 @@ export const FEW_ROUNDS = Math.min(3, ROUNDS);
 
 const notes = projectWith();
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The median of each figure, over `rounds` calls of a function that gives named figures. */
 export async function medians(measure, rounds = ROUNDS) {

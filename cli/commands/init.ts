@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import { Option, type Command } from 'commander';
 import { convert, type Conversion } from '../../core/scaffold/convert/convert';
 import { MATCHES, type DatasetOptions } from '../../core/scaffold/convert/dataset';
-import { PARTIAL_TAG, slugOf } from '../../core/scaffold/convert/draft';
+import { PARTIAL_TAG, slugOf } from '../../core/scaffold/convert/incoming';
 import { DEFAULT_FOLDER, DEFAULT_NAME, objectionTo, scaffold } from '../../core/scaffold/scaffold';
 import { DEFAULT_PORT, STARTER_KINDS, type StarterKind } from '../../core/scaffold/starters/starters';
 import { groupBy } from '../../core/util/collections';

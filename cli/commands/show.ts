@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { select } from '../../core/run/selection';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
+import { findAttempt } from '../../core/trace/find';
 import { labelOf } from '../../core/trace/result-key';
 import { tally } from '../../core/trace/status';
 import { UserError } from '../../core/util/errors';
@@ -46,7 +47,7 @@ export function execute(command: Command): ExitCode {
   }
 
   const opened = results.map((result) => {
-    const shown = options.attempt ? result.attempts.find(({ attempt }) => attempt === options.attempt) : result.shown;
+    const shown = findAttempt(result, options.attempt);
     if (options.attempt && !shown) throw new UserError(`${labelOf(result)} has no attempt ${options.attempt}.`);
     return { result: { ...result, shown }, body: shown && store.body(run, shown) };
   });

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { select } from '../../core/run/selection';
 import type { Result, Run } from '../../core/store/records';
 import type { Store } from '../../core/store/store';
+import { findAttempt } from '../../core/trace/find';
 import { labelOf } from '../../core/trace/result-key';
 import type { Trace } from '../../core/trace/trace';
 import type { Verdict } from '../../core/trace/verdict';
@@ -73,7 +74,7 @@ function conversationLines({ conversation, output }: Trace): string[] {
 
 export function readTrace(input: Input, store: Store, run: Run): string[] {
   const result = findResult(run, input);
-  const attempt = input.attempt ? result.attempts.find((each) => each.attempt === input.attempt) : result.shown;
+  const attempt = findAttempt(result, input.attempt);
   if (!attempt) throw new UserError(`${labelOf(result)} has no attempt ${input.attempt ?? 'yet'}.`);
   const { trace, verdicts, log, case: asked } = store.body(run, attempt);
   if (input.step) return stepInFull(trace, input.step, input.page);

@@ -1,11 +1,12 @@
 import { relative, resolve } from 'node:path';
+import { formatCounts, formatEntry } from '../../core/insight/wording';
 import type { Result, Run, VerdictSummary } from '../../core/store/records';
 import { missingAttempts } from '../../core/store/results';
 import { addUsage, totalTokens } from '../../core/trace/queries';
 import { labelOf } from '../../core/trace/result-key';
 import { tally, type Summary } from '../../core/trace/status';
 import type { Usage } from '../../core/trace/trace';
-import { STATUSES, type Location } from '../../core/trace/verdict';
+import type { Location } from '../../core/trace/verdict';
 import { groupBy, sumKnown } from '../../core/util/collections';
 import { formatCost, formatCount, formatPercent, oneLine, plural } from '../../core/util/format';
 import { colors, inStatusColor, plain, print, statusMark } from '../output';
@@ -14,7 +15,7 @@ import { colors, inStatusColor, plain, print, statusMark } from '../output';
 const MOST_LISTED = 50;
 
 /** As a path from the working folder, which terminals turn into a link. */
-export function placeOf(root: string, { file, line }: Location): string {
+function placeOf(root: string, { file, line }: Location): string {
   return colors.dim(plain(`${relative(process.cwd(), resolve(root, file))}:${line}`));
 }
 
@@ -64,16 +65,8 @@ function printUndecided(root: string, results: readonly Result[], most: number):
 }
 
 export function summaryLine(summary: Summary): string {
-  const words = {
-    pass: 'passed',
-    fail: 'failed',
-    error: summary.error === 1 ? 'error' : 'errors',
-    ungraded: 'ungraded',
-  };
-  const counts = STATUSES.filter((status) => status === 'pass' || summary[status] > 0).map((status) =>
-    inStatusColor(status, `${formatCount(summary[status])} ${words[status]}`),
-  );
-  return counts.join(', ') + (summary.pass_rate === null ? '' : colors.dim(` (${formatPercent(summary.pass_rate)})`));
+  const rate = summary.pass_rate === null ? '' : colors.dim(` (${formatPercent(summary.pass_rate)})`);
+  return formatCounts(summary, inStatusColor) + rate;
 }
 
 function spending(who: string, usage: (Usage | undefined)[], costs: (number | undefined)[]): string[] {
@@ -86,7 +79,7 @@ function printTotals({ results, summary, header }: Run): void {
   print();
   const entries = groupBy(results, (result) => result.config);
   if (entries.size > 1) {
-    const nameOf = (config: string | null) => plain(config ?? 'no matrix');
+    const nameOf = (config: string | null) => plain(formatEntry(config));
     const width = Math.max(...[...entries.keys()].map((config) => nameOf(config).length));
     for (const [config, own] of entries) print(`  ${nameOf(config).padEnd(width)}  ${summaryLine(tally(own))}`);
   }

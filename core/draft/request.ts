@@ -1,7 +1,8 @@
 import type { EngineOptions } from '../run/options';
 import { Session } from '../run/session';
 import type { Suite } from '../suite/suite';
-import { keyOf, labelOf } from '../trace/result-key';
+import { findAttempt, findByKey } from '../trace/find';
+import { labelOf } from '../trace/result-key';
 import { UserError } from '../util/errors';
 import type { Draft, DraftRequest } from './draft';
 import { draftFromTrace } from './from-trace';
@@ -16,22 +17,16 @@ export async function draftCases(
 ): Promise<Draft> {
   const suite = unjudged ? { ...written, grading: { ...written.grading, judge: undefined } } : written;
   const session = new Session([suite], options, 'grade');
-  try {
+  return session.closeAfter(async () => {
     const judge = unjudged ? undefined : await session.judgeOf(suite);
     if (request.kind === 'variants')
       return session.redactor.json(await draftVariants(request, suite, judge, options.signal));
 
     const run = session.store.read(request.run);
-    const wanted = keyOf(request.key);
-    const result = run.results.find((each) => keyOf(each) === wanted);
-    const attempt = request.attempt ? result?.attempts.find((each) => each.attempt === request.attempt) : result?.shown;
+    const attempt = findAttempt(findByKey(run.results, request.key), request.attempt);
     if (!attempt) throw new UserError(`Run ${run.header.id} holds no such trace of ${labelOf(request.key)}.`);
     const body = session.store.body(run, attempt);
     const source = { run: run.header.id, imported: run.header.imported ?? false, attempt, body };
     return session.redactor.json(await draftFromTrace(source, suite, judge, options.signal));
-  } catch (error) {
-    throw error instanceof UserError ? new UserError(session.redactor.text(error.message)) : error;
-  } finally {
-    await session.close();
-  }
+  });
 }

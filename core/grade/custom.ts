@@ -3,13 +3,13 @@ import * as z from 'zod';
 import { CUSTOM_THRESHOLD, CUSTOM_TIMEOUT_MS, type CustomSettings } from '../evaluators/custom';
 import { hidesSecret, HINGES_ON_SECRET } from '../evaluators/missing-facts';
 import { broken, scored, ungraded, type Outcome } from '../evaluators/outcome';
+import type { Environment } from '../system/environment';
 import { runCommand } from '../system/process';
-import type { Environment } from '../system/process-tree';
 import { WorkerPool } from '../system/worker-pool';
 import { statusSchema, type Location } from '../trace/verdict';
 import { oneLine } from '../util/format';
 import { tryParseJson } from '../util/json';
-import type { Attempt } from './subject';
+import type { GradingTask } from './subject';
 
 /** Python's None and a JSON null both mean "not given". */
 function omissible<Schema extends z.ZodType>(schema: Schema) {
@@ -49,7 +49,7 @@ function outcomeOf(value: unknown, threshold: number): Outcome {
 }
 
 export function requestOf(
-  { subject: { id, inputs, metadata }, trace }: Attempt,
+  { subject: { id, inputs, metadata }, trace }: GradingTask,
   options: CustomSettings['options'] = {},
 ) {
   return { case: { id, inputs, metadata: metadata ?? { traits: [], distractors: [], tags: [] } }, trace, options };
@@ -61,15 +61,15 @@ export class CustomEvaluators {
 
   constructor(private readonly root: string) {}
 
-  async grade(settings: CustomSettings, at: Location, attempt: Attempt): Promise<Outcome> {
-    const { trace, env, signal } = attempt;
+  async grade(settings: CustomSettings, at: Location, task: GradingTask): Promise<Outcome> {
+    const { trace, env, signal } = task;
     // There is no telling what the code looks at, and "no secret was leaked" must not pass because it was taken out.
     const written = [trace.output, ...trace.steps.filter(({ kind }) => kind === 'tool').map(({ input }) => input)];
     if (written.some((part) => hidesSecret(trace, part))) return ungraded(HINGES_ON_SECRET);
 
     const cwd = dirname(resolve(this.root, at.file));
     const limits = { timeoutMs: settings.timeout_ms ?? CUSTOM_TIMEOUT_MS, signal };
-    const request = requestOf(attempt, settings.options);
+    const request = requestOf(task, settings.options);
     const threshold = settings.threshold ?? CUSTOM_THRESHOLD;
     const withLog = (outcome: Outcome, log: string): Outcome =>
       log.trim() ? { ...outcome, notes: [`It printed: ${log.trim().slice(-2000)}`] } : outcome;

@@ -6,7 +6,7 @@ import type { EvaluatorUse, JudgeSettings } from '../evaluators/grading';
 import { hidesSecret, HINGES_ON_SECRET, NO_ANSWER } from '../evaluators/missing-facts';
 import { broken, ungraded, type Outcome } from '../evaluators/outcome';
 import type { ChatModel } from '../model/chat-model';
-import type { Environment } from '../system/process-tree';
+import type { Environment } from '../system/environment';
 import type { Trace } from '../trace/trace';
 import type { Exchange, Verdict } from '../trace/verdict';
 import { messageOf } from '../util/errors';
@@ -14,7 +14,7 @@ import { JudgeCache } from './cache';
 import { gradeChecks } from './checks';
 import type { CustomEvaluators } from './custom';
 import { Judges, type JudgeSources } from './judges';
-import type { Attempt, Subject, Surroundings } from './subject';
+import type { GradingTask, Subject, GradingOptions } from './subject';
 
 const NO_JUDGE = 'No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.';
 
@@ -50,20 +50,20 @@ export class Grader {
   async grade(
     subject: Subject,
     trace: Trace,
-    surroundings: Surroundings,
+    surroundings: GradingOptions,
   ): Promise<{ verdicts: Verdict[]; exchanges: Exchange[] }> {
     const { grading } = subject;
     const verdicts = gradeChecks(grading.checks, grading, trace, subject.inputs);
     const spareJudge = grading.judgeWhen === 'checks_pass' && verdicts.some(({ status }) => status === 'fail');
-    const attempt = { subject, trace, ...surroundings };
+    const task = { subject, trace, ...surroundings };
 
     const pending = grading.evaluators.flatMap((use) => {
       const definition = EVALUATORS.get(use.key);
       if (!definition || (definition.kind === 'judge' && definition.appliesTo?.(grading) === false)) return [];
       const work =
         definition.kind === 'judge'
-          ? this.judge(definition, use, attempt, spareJudge)
-          : this.compute(definition, use, attempt);
+          ? this.judge(definition, use, task, spareJudge)
+          : this.compute(definition, use, task);
       const settled = work.catch((error): Graded => {
         surroundings.signal.throwIfAborted();
         return { outcome: broken(messageOf(error)) };
@@ -96,10 +96,10 @@ export class Grader {
   private async judge(
     definition: JudgeDefinition,
     { options }: EvaluatorUse,
-    attempt: Attempt,
+    task: GradingTask,
     spare: boolean,
   ): Promise<Graded> {
-    const { subject, trace, env } = attempt;
+    const { subject, trace, env } = task;
     if (spare) return { outcome: ungraded('Not judged: a check failed, and judge_when is checks_pass.') };
     const question = definition.ask(options, trace, subject.grading);
     if ('status' in question) return { outcome: question };
@@ -114,13 +114,13 @@ export class Grader {
       if (hidesSecret(trace, trace.output)) return { outcome: ungraded(HINGES_ON_SECRET) };
     }
     const { putToJudge } = await import('./judging');
-    return putToJudge(question, judge, attempt, this.cache);
+    return putToJudge(question, judge, task, this.cache);
   }
 
-  private async compute(definition: CodeDefinition, { options, at }: EvaluatorUse, attempt: Attempt): Promise<Graded> {
-    if (definition.grade) return { outcome: definition.grade(options, attempt.trace, attempt.subject.grading) };
+  private async compute(definition: CodeDefinition, { options, at }: EvaluatorUse, task: GradingTask): Promise<Graded> {
+    if (definition.grade) return { outcome: definition.grade(options, task.trace, task.subject.grading) };
     this.custom ??= import('./custom').then(({ CustomEvaluators }) => new CustomEvaluators(this.options.root));
-    return { outcome: await (await this.custom).grade(options as CustomSettings, at, attempt) };
+    return { outcome: await (await this.custom).grade(options as CustomSettings, at, task) };
   }
 }
 

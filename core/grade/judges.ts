@@ -3,8 +3,8 @@ import { addressOf, baseUrlOf } from '../model/access';
 import type { ChatModel, ChatReply, ChatRequest } from '../model/chat-model';
 import { ModelError, ModelUnavailable } from '../model/errors';
 import { openChatModel } from '../model/open';
+import type { Environment } from '../system/environment';
 import { cancellable, TIMED_OUT, timedOut } from '../system/limits';
-import type { Environment } from '../system/process-tree';
 
 const USUAL_SAMPLES = 3;
 const USUAL_TIMEOUT_MS = 120_000;

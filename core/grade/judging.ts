@@ -15,7 +15,7 @@ import { formatCount, truncate } from '../util/format';
 import type { Json } from '../util/json';
 import type { JudgeCache } from './cache';
 import type { Judge } from './judges';
-import type { Attempt } from './subject';
+import type { GradingTask } from './subject';
 
 const LONGEST_KEPT_REPLY = 100_000;
 
@@ -62,7 +62,7 @@ function decide(median: number | undefined, drawn: Drawn[], { threshold }: Quest
 export async function putToJudge(
   asked: Question,
   { model, samples, maxTraceChars }: Judge,
-  { subject, trace, signal }: Attempt,
+  { subject, trace, signal }: GradingTask,
   cache: JudgeCache | undefined,
 ): Promise<{ outcome: Outcome; exchange?: Omit<Exchange, 'evaluator'> }> {
   const answerLength = trace.output?.length ?? 0;

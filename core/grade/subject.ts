@@ -1,6 +1,6 @@
 import type { Grading } from '../evaluators/grading';
 import type { CaseMetadata, Inputs } from '../suite/suite';
-import type { Environment } from '../system/process-tree';
+import type { Environment } from '../system/environment';
 import type { Trace } from '../trace/trace';
 
 /** A case, or what stands in for one where a trace has none. */
@@ -11,13 +11,13 @@ export interface Subject {
   grading: Grading;
 }
 
-export interface Surroundings {
+export interface GradingOptions {
   env: Environment;
   signal: AbortSignal;
 }
 
 /** One trace that is being graded. */
-export interface Attempt extends Surroundings {
+export interface GradingTask extends GradingOptions {
   subject: Subject;
   trace: Trace;
 }

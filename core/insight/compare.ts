@@ -11,7 +11,7 @@ import { mcnemar } from './statistics';
 import { pointOf, type RunPoint } from './trend';
 import { caveatsOf, reasonOf, titleOf } from './wording';
 
-export const SIGNIFICANCE = 0.05;
+const SIGNIFICANCE = 0.05;
 
 /** In the order that they are shown. Only the first two enter the test. */
 export const CHANGE_KINDS = {
@@ -147,7 +147,7 @@ function sideOf({ run, config }: Side, compared: Result[]): ComparedSide {
   return { ...pointOf(run), config, title: titleOf(run.header), summary: tally(compared) };
 }
 
-export function formatPValue(p: number): string {
+function formatPValue(p: number): string {
   if (p < 0.001) return 'p < 0.001';
   // Two digits must not carry a value across the line that the conclusion is drawn at.
   return `p = ${Number(p.toPrecision(Math.abs(p - SIGNIFICANCE) < 0.001 ? 4 : 2))}`;

@@ -1,6 +1,6 @@
 import type { Result, Run } from '../store/records';
 import { keyOf, labelOf } from '../trace/result-key';
-import { formatCount, formatPercent, oneLine, plural } from '../util/format';
+import { formatCount, formatPercent, listed, oneLine, plural } from '../util/format';
 import { compareRuns, type Change, type ChangeKind } from './compare';
 import { knownRate } from './scorecard';
 import { formatPasses } from './wording';
@@ -54,10 +54,9 @@ function checkBaseline(run: Run, baseline: Run): GateResult {
       change.after.status !== 'pass',
   );
   if (lost.length > 0) {
-    const names = lost.slice(0, NAMED_LOSSES).map(describeLoss).join(', ');
-    const more = lost.length > NAMED_LOSSES ? ` and ${formatCount(lost.length - NAMED_LOSSES)} more` : '';
+    const names = listed(lost.map(describeLoss), NAMED_LOSSES);
     const count = plural(lost.length, 'result no longer passes', 'results no longer pass');
-    return { gate, held: false, message: `Against the baseline ${base.id}, ${count}: ${names}${more}.` };
+    return { gate, held: false, message: `Against the baseline ${base.id}, ${count}: ${names}.` };
   }
   if (knownRate(run.summary) === null) {
     return { gate, held: false, message: 'Nothing in this run passed or failed, so there is nothing to compare.' };

@@ -45,7 +45,7 @@ export function statusBy(evaluator: string, { attempts, pass_if, repeats }: Resu
 }
 
 /** Slices where nothing was decided go last: they are unknown, not weak. */
-export function weakestFirst(a: Summary, b: Summary): number {
+function weakestFirst(a: Summary, b: Summary): number {
   return (knownRate(a) ?? 2) - (knownRate(b) ?? 2) || b.fail - a.fail || b.total - a.total;
 }
 

@@ -1,5 +1,6 @@
 import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
 import type { Summary } from '../trace/status';
+import { STATUSES, type Status } from '../trace/verdict';
 import { formatCount, formatPercent, plural } from '../util/format';
 import type { Change } from './compare';
 import { knownRate } from './scorecard';
@@ -29,13 +30,16 @@ export function formatEntry(config: string | null): string {
 }
 
 /** Such as "8 passed, 1 failed, 1 error". */
-export function formatCounts({ pass, fail, error, ungraded }: Summary): string {
-  const rest = [
-    fail > 0 && `${formatCount(fail)} failed`,
-    error > 0 && plural(error, 'error'),
-    ungraded > 0 && `${formatCount(ungraded)} ungraded`,
-  ];
-  return [`${formatCount(pass)} passed`, ...rest.filter(Boolean)].join(', ');
+export function formatCounts(summary: Summary, paint = (_status: Status, text: string) => text): string {
+  const words = {
+    pass: 'passed',
+    fail: 'failed',
+    error: summary.error === 1 ? 'error' : 'errors',
+    ungraded: 'ungraded',
+  };
+  return STATUSES.filter((status) => status === 'pass' || summary[status] > 0)
+    .map((status) => paint(status, `${formatCount(summary[status])} ${words[status]}`))
+    .join(', ');
 }
 
 /** The verdicts that kept a result from passing. */

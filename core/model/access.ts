@@ -1,5 +1,5 @@
+import type { Environment } from '../system/environment';
 import { httpUrl } from '../system/http';
-import type { Environment } from '../system/process-tree';
 import type { Endpoint } from './endpoint';
 
 const OPENAI = 'https://api.openai.com/v1';

@@ -36,7 +36,7 @@ function questionAbout({ run, attempt, body }: Reviewable, maxChars: number) {
 export async function suggestLabel(target: Reviewable, options: EngineOptions, overlay?: Overlay): Promise<Suggestion> {
   const suite = judgingSuite(options.root, gradedBy(target.run, target.attempt), overlay);
   const session = new Session([suite], options, 'grade');
-  try {
+  return session.closeAfter(async () => {
     const judge = await session.judgeOf(suite);
     if (!judge)
       throw new UserError('No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.');
@@ -50,9 +50,5 @@ export async function suggestLabel(target: Reviewable, options: EngineOptions, o
       local: [{ id, kind: 'suggestion', at: timeAfter([]), ...subject, text }],
     }));
     return { ...text, by: 'judge' };
-  } catch (error) {
-    throw error instanceof UserError ? new UserError(session.redactor.text(error.message)) : error;
-  } finally {
-    await session.close();
-  }
+  });
 }

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Suite } from '../suite/suite';
+import type { Environment } from '../system/environment';
 import { readText } from '../system/files';
 import { UserError } from '../util/errors';
 import { isObject } from '../util/json';
-import type { Environment } from './secrets';
 
 /** The variables of the `.env` files beside a suite's casetrace.yaml and beside the suite, which wins. */
 export function readDotEnv(suite: Suite, root: string): Environment {

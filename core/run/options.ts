@@ -1,7 +1,7 @@
 import type { JudgeSettings } from '../evaluators/grading';
 import type { ChatModel } from '../model/chat-model';
+import type { Environment } from '../system/environment';
 import type { RunEvent } from './events';
-import type { Environment } from './secrets';
 
 export const DEFAULT_CONCURRENCY = 8;
 

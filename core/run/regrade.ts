@@ -8,7 +8,7 @@ import { keyOf, labelOf, type ResultKey } from '../trace/result-key';
 import { userTurns } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { UserError } from '../util/errors';
-import { plural } from '../util/format';
+import { listed, plural } from '../util/format';
 import { canonicalJson } from '../util/json';
 import { execute, type Task } from './execute';
 import { inputsOf } from './inputs';
@@ -24,10 +24,7 @@ export interface Regraded extends Run {
 
 type Grade = (body: Body, signal: AbortSignal) => Promise<Body>;
 
-function listed(keys: readonly ResultKey[]): string {
-  const names = keys.slice(0, 10).map(labelOf).join(', ');
-  return keys.length > 10 ? `${names} and ${keys.length - 10} more` : names;
-}
+const namesOf = (keys: readonly ResultKey[]) => listed(keys.map(labelOf), 10);
 
 class Regrading {
   readonly needsRun: ResultKey[] = [];
@@ -182,13 +179,13 @@ export async function regradeRun(
       return suite ? [{ ...session.recordOf(suite), target_fingerprint }] : [];
     });
     const gone = source.results.filter((each) => homes.has(each.suite) && !workOf(each));
-    if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${listed(gone)}.`);
+    if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${namesOf(gone)}.`);
   }
 
   const { needsRun } = regrading;
   if (needsRun.length > 0) {
     session.notice(
-      `New inputs need a real run, so ${plural(needsRun.length, 'result stays', 'results stay')} ungraded: ${listed(needsRun)}.`,
+      `New inputs need a real run, so ${plural(needsRun.length, 'result stays', 'results stay')} ungraded: ${namesOf(needsRun)}.`,
     );
   }
   const writer = session.store.create(

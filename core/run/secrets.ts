@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { unescape } from 'node:querystring';
+import type { Environment } from '../system/environment';
 import { isObject } from '../util/json';
-
-export type Environment = Record<string, string | undefined>;
 
 /** Shorter values occur in ordinary text, where replacing them would spoil traces and hide nothing. */
 const SHORTEST_SECRET = 8;

@@ -11,6 +11,7 @@ import type { AttemptRecord } from '../store/writer';
 import { judgeFingerprint } from '../suite/case-fingerprint';
 import type { TargetSettings } from '../suite/schema/target';
 import type { Case, Suite } from '../suite/suite';
+import type { Environment } from '../system/environment';
 import { fingerprint } from '../system/fingerprint';
 import { openTarget, type Target } from '../target/open';
 import type { ResultKey } from '../trace/result-key';
@@ -23,7 +24,7 @@ import type { EngineOptions } from './options';
 import type { Work } from './plan';
 import { recordAttempt } from './record';
 import { Redactor } from './redactor';
-import { findSecrets, type Environment } from './secrets';
+import { findSecrets } from './secrets';
 
 /** A suite's settings with its environment applied. */
 interface Prepared {
@@ -155,6 +156,17 @@ export class Session {
   async judgeOf(suite: Suite | undefined): Promise<ChatModel | undefined> {
     const { env } = suite ? this.settingsOf(suite) : this.options;
     return this.grader.judgeModel(suite && expandJudge(suite, env), env);
+  }
+
+  /** Closes the session once `work` ends. A refusal may quote a model or a setting, so it is redacted. */
+  async closeAfter<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(this.redactor.text(error.message)) : error;
+    } finally {
+      await this.close();
+    }
   }
 
   async close(): Promise<void> {

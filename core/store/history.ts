@@ -9,7 +9,7 @@ import { foldResults } from './results';
 import type { Store } from './store';
 
 /** How far back a suite's history reaches, which bounds the cost of asking about a case that has never run. */
-export const HISTORY_ATTEMPTS = 100_000;
+const HISTORY_ATTEMPTS = 100_000;
 
 export interface PastResult {
   run: { header: RunHeader; folder: string };

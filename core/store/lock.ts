@@ -8,7 +8,7 @@ import { codeOf, UserError } from '../util/errors';
 const LOCK = /^writer-(\w+)-(\d+)\.lock$/;
 const thisMachine = () => fingerprint(hostname());
 
-export const ownLockName = () => `writer-${thisMachine()}-${process.pid}.lock`;
+const ownLockName = () => `writer-${thisMachine()}-${process.pid}.lock`;
 
 function isAlive(pid: number): boolean {
   try {

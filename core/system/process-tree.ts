@@ -4,8 +4,7 @@ import type { Socket } from 'node:net';
 import spawn from 'cross-spawn';
 import { groupBy } from '../util/collections';
 import { codeOf, messageOf } from '../util/errors';
-
-export type Environment = Record<string, string | undefined>;
+import type { Environment } from './environment';
 
 export interface Place {
   cwd: string;

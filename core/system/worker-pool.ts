@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import type { Environment } from './environment';
 import type { Limits } from './limits';
-import { describeEnding, type Environment } from './process-tree';
+import { describeEnding } from './process-tree';
 import { launchOf, type UserFunction } from './workers/launch';
 import { Worker, type CallResult } from './workers/worker';
 

@@ -29,7 +29,7 @@ export type Turn = Outcome & {
 };
 
 /** The turns of one attempt. */
-export interface Session {
+export interface AgentSession {
   /** Rejects only on abort. */
   send(request: TurnRequest, limits: Limits): Promise<Turn>;
   /** What the agent was told to be, where that is known. */
@@ -39,6 +39,6 @@ export interface Session {
 
 /** One kind of target. */
 export interface Agent {
-  begin(request: AttemptRequest): Session;
+  begin(request: AttemptRequest): AgentSession;
   close?(): Promise<void> | void;
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { TargetSettings } from '../suite/schema/target';
+import type { Environment } from '../system/environment';
 import type { Limits } from '../system/limits';
-import type { Environment } from '../system/process-tree';
 import { UserError } from '../util/errors';
 import type { Agent, AttemptRequest } from './agent';
 import { runAttempt, type AttemptResult } from './attempt';

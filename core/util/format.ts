@@ -42,6 +42,11 @@ export function oneLine(text: string, length = 120): string {
   );
 }
 
+/** The first few of a list, and how many more there are. */
+export function listed(items: readonly string[], most = 6): string {
+  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${formatCount(items.length - most)} more` : '');
+}
+
 /** A pattern that matches this text as it is. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { RunnerProcess } from '../../client/runner/process';
 import { Store } from '../../core/store/store';
+import { isAlive } from '../support/processes';
 import { project, REPOSITORY } from '../support/project';
-import { callsIn, isAlive, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
+import { callsIn, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
 
 const RUNNER = join(REPOSITORY, 'dist/runner.mjs');
 const PATIENCE = { timeout: 30_000 };

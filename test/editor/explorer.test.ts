@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Store } from '../../core/store/store';
+import { isAlive } from '../support/processes';
 import { project } from '../support/project';
-import { callsIn, isAlive, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
+import { callsIn, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
 import { openEditor } from './support/editor';
 import { chooseFromMenu, PATIENCE, testRow, testTree, textAfter } from './views';
 

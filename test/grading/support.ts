@@ -33,7 +33,7 @@ export function check(written, trace, { tools = {}, prices = {}, inputs = undefi
   return gradeChecks([{ key, options, at: at() }], { tools, prices }, traceOf(trace), inputs)[0];
 }
 
-export function subjectOf({
+function subjectOf({
   assertions = ['Names the Vela'],
   forbidden = [],
   evaluators = { correctness: {} },

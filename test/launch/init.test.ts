@@ -1,19 +1,11 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { project } from '../support/project';
+import { freePort } from '../targets/support/server';
 
 const ALL_PASS = { exitCode: 0, summary: { total: 3, pass: 3 } };
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 test('with no terminal it scaffolds JavaScript, which is clean and passes with no key', async () => {
   const { cli, json } = project();

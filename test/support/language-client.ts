@@ -6,7 +6,7 @@ import { onTestFinished, vi } from 'vitest';
 import { cleanEnvironment, CLI, project } from './project';
 
 /** Marks the cursor in a test's YAML, where it means nothing else. */
-export const CURSOR = '¦';
+const CURSOR = '¦';
 
 const PATIENCE = { timeout: 20_000, interval: 20 };
 

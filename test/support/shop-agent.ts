@@ -34,13 +34,3 @@ export function callsIn(folder) {
 export function waitingProcesses(folder) {
   return JSON.parse(readFileSync(`${folder}/pids.json`, 'utf8'));
 }
-
-export function isAlive(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container, nothing may be there to collect an orphan that has exited.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
+import { isAlive } from '../support/processes';
 import { project } from '../support/project';
-import { casesFor, commandSource, isRunning, NODE_AGENT, runSuite } from './support/run';
+import { casesFor, commandSource, NODE_AGENT, runSuite } from './support/run';
 
 const runAgent = (body, suite = {}, options = {}) =>
   runSuite({ target: NODE_AGENT, ...suite }, { files: { 'agent.mjs': commandSource(body) }, ...options });
@@ -146,7 +147,7 @@ describe.skipIf(process.platform === 'win32')('nothing is left running', () => {
     renameSync('draft', 'pids');
     ${then}`;
   const expectGone = (home) =>
-    vi.waitFor(() => expect(JSON.parse(home.read('pids')).filter(isRunning)).toEqual([]), 10_000);
+    vi.waitFor(() => expect(JSON.parse(home.read('pids')).filter(isAlive)).toEqual([]), 10_000);
 
   test('after a timeout, even a child in a group of its own', async () => {
     const files = { 'agent.mjs': parent("console.error('still thinking');", true) };
@@ -169,7 +170,7 @@ describe.skipIf(process.platform === 'win32')('nothing is left running', () => {
     });
     const runner = home.cli(['run']);
     await vi.waitFor(() => expect(existsSync(home.path('pids'))).toBe(true), 30_000);
-    expect(JSON.parse(home.read('pids')).filter(isRunning)).toHaveLength(2);
+    expect(JSON.parse(home.read('pids')).filter(isAlive)).toHaveLength(2);
     runner.kill(signal);
     await runner;
     await expectGone(home);

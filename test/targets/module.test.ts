@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { casesFor, isRunning, runSuite } from './support/run';
+import { isAlive } from '../support/processes';
+import { casesFor, runSuite } from './support/run';
 
 const runModule = (source, suite = {}, options = {}) =>
   runSuite({ target: { module: { path: 'agent.mjs' } }, ...suite }, { files: { 'agent.mjs': source }, ...options });
@@ -13,7 +14,7 @@ test('a worker is reused, prints to the log of its own case, and ends with the r
   );
   expect(all.map(({ log }) => JSON.parse(log).output)).toEqual(['a', 'b', 'c']);
   expect(new Set(all.map(({ trace }) => trace.output)).size).toBe(1);
-  expect(isRunning(Number(all[0].trace.output))).toBe(false);
+  expect(isAlive(Number(all[0].trace.output))).toBe(false);
 });
 
 test('loading counts neither as latency nor against the timeout', async () => {

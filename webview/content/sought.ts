@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { escapeRegExp } from '../../core/util/format';
 import type { Json } from '../../core/util/json';
 
 /** Text to highlight: a verdict's quote, which is exact, or what the user searches for. */
@@ -9,7 +10,7 @@ export type Sought = z.infer<typeof soughtSchema>;
 const PATTERN_LENGTH = 4000;
 
 export function patternOf({ text, exact }: Sought): RegExp {
-  const literal = text.slice(0, PATTERN_LENGTH).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(text.slice(0, PATTERN_LENGTH));
   if (!exact) return new RegExp(literal, 'gi');
   // A quoted 90 is not the 90 in 1900.
   const before = /^\d/.test(text) ? '(?<!\\d)' : '';

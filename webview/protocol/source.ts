@@ -1,6 +1,7 @@
 import type { AttemptReview } from '../../core/insight/review/reviewed';
 import type { Attempt, Body, Result, Run, RunHeader, RunInfo } from '../../core/store/records';
 import type { Reviews } from '../../core/store/review-records';
+import { findAttempt, findByKey } from '../../core/trace/find';
 import { labelOf, type ResultKey } from '../../core/trace/result-key';
 import { UserError } from '../../core/util/errors';
 import type { TraceRef } from './routes';
@@ -24,12 +25,9 @@ export interface DataSource {
 
 export function findResult(source: DataSource, ref: TraceRef): { run: Run; result: Result; attempt?: Attempt } {
   const run = source.run(ref.run);
-  const result = run.results.find(
-    (each) => each.case === ref.case && each.config === ref.config && each.suite === ref.suite,
-  );
+  const result = findByKey(run.results, ref);
   if (!result) throw new UserError(`This run has no result for ${labelOf(ref)}.`);
-  const attempt = ref.attempt === undefined ? result.shown : result.attempts.find((a) => a.attempt === ref.attempt);
-  return { run, result, attempt };
+  return { run, result, attempt: findAttempt(result, ref.attempt) };
 }
 
 export function findBody(source: DataSource, ref: TraceRef): Body {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Step, Trace } from '../../trace/trace';
-import { oneLine, plural } from '../../util/format';
+import { listed, oneLine, plural } from '../../util/format';
 import { asText, isObject, type JsonObject } from '../../util/json';
 import { nameStep, unseenArguments, unseenSteps } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
@@ -15,7 +15,7 @@ import {
   type Fits,
   type WantedCall,
 } from './call-matching';
-import { atSteps, defineCheck, listed } from './check';
+import { atSteps, defineCheck } from './check';
 
 const count = z.int().min(0);
 const times = z

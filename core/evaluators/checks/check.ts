@@ -50,11 +50,6 @@ export function quoted(text: string): string {
   return `"${oneLine(text, 100)}"`;
 }
 
-/** The first few of a list, for a reason that has to stay on one line. */
-export function listed(items: readonly string[], most = 6): string {
-  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
-}
-
 export function atSteps(steps: readonly Step[]): Pick<Outcome, 'evidence'> {
   return { evidence: steps.slice(0, 50).map(({ id }) => ({ step: id })) };
 }

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { failureOf, hasFailed, RETRY_STORM_CALLS, retryStorms, toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
 import { groupBy } from '../../util/collections';
-import { oneLine, plural } from '../../util/format';
+import { listed, oneLine, plural } from '../../util/format';
 import { readsStrings, schemaValidator } from '../json-schema';
 import { hidesSecret, nameStep, unseenArguments, unseenSteps } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
 import { callsFor, toolName } from './call-matching';
-import { atSteps, defineCheck, flag, listed, type CheckContext } from './check';
+import { atSteps, defineCheck, flag, type CheckContext } from './check';
 
 /** Having seen nothing wrong is a pass only where everything could be seen. */
 function passUnless(gap: string | undefined, reason: string): Outcome {

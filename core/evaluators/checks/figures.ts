@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { plural } from '../../util/format';
+import { listed, plural } from '../../util/format';
 import { hidesSecret, HINGES_ON_SECRET, lookupsOf, unseenEvidence } from '../missing-facts';
 import { SourceNumbers } from '../numbers/sources';
 import { speltNumbers, statedNumbers, type WrittenNumber } from '../numbers/stated';
 import { fail, pass, ungraded } from '../outcome';
-import { defineAnswerCheck, flag, listed, quoted } from './check';
+import { defineAnswerCheck, flag, quoted } from './check';
 
 const quotesOf = (numbers: WrittenNumber[]) => [...new Set(numbers.map(({ quote }) => quote))];
 const evidenceOf = (numbers: WrittenNumber[]) =>

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { Trace } from '../../trace/trace';
+import { listed } from '../../util/format';
 import { isObject, tryParseJson, type Json } from '../../util/json';
 import { readsStrings, schemaValidator } from '../json-schema';
 import { hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
-import { defineAnswerCheck, listed, quoted } from './check';
+import { defineAnswerCheck, quoted } from './check';
 
 /** The answer as JSON, bare or as the whole of one code fence. */
 function parseAnswer(answer: string): Json | undefined {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import type { Trace } from '../../trace/trace';
-import { truncate } from '../../util/format';
+import { listed, truncate } from '../../util/format';
 import { canonicalJson, tryParseJson } from '../../util/json';
 import { couldHaveBeen, hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { broken, fail, pass, ungraded, type Outcome } from '../outcome';
 import { compileRegex, regexProblem, worstCaseSteps } from '../regex';
-import { defineAnswerCheck, flag, listed, quoted, type CheckContext } from './check';
+import { defineAnswerCheck, flag, quoted, type CheckContext } from './check';
 
 const ignoreCase = z.boolean().optional().describe('Whether upper and lower case count as the same.');
 const phrase = z.string().min(1).describe('The text to look for.');

@@ -33,10 +33,7 @@ interface Flags {
 }
 
 /** The anchored scale. The first row that fits gives the score. */
-export function scoreFindings(
-  findings: Finding[],
-  { fabrication, alternative }: Flags,
-): { score: number; reason: string } {
+function scoreFindings(findings: Finding[], { fabrication, alternative }: Flags): { score: number; reason: string } {
   const counted = findings.filter(({ pattern }) => pattern !== 'bonus');
   const unmet = counted.filter(({ met }) => !met);
   const primary = counted.find(({ pattern }) => pattern !== 'forbidden');

@@ -2,7 +2,7 @@
  * Where a vote of `total` samples stands, given the scores so far. The median is fixed once no score of the other
  * samples could move it. Until then, `needed` is the fewest further scores that could fix it.
  */
-export function standing(scores: readonly number[], total: number): { median?: number; needed: number } {
+function standing(scores: readonly number[], total: number): { median?: number; needed: number } {
   const majority = (total + 1) / 2;
   let needed = majority;
   for (const candidate of scores) {

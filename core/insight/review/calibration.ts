@@ -38,7 +38,7 @@ export interface Calibration extends Agreement {
   disagreements: Label[];
 }
 
-export const WHOLE_VERDICT = 'whole verdict';
+const WHOLE_VERDICT = 'whole verdict';
 
 export function entriesOf<Kind extends Entry['kind']>(entries: readonly Entry[], kind: Kind): EntryOf<Kind>[] {
   return entries.filter((entry): entry is EntryOf<Kind> => entry.kind === kind);

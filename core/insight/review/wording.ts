@@ -5,7 +5,7 @@ import type { Calibration, NamedAgreement } from './calibration';
 
 /** The words about calibration that the panel and the terminal share. */
 
-export const SOURCES: Record<Mark['source'], string> = {
+const SOURCES: Record<Mark['source'], string> = {
   sample: 'Random sample',
   forced: 'Forced entries',
   picked: 'Picked by hand',

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { readAtMost } from '../../system/streams';
 import { UserError } from '../../util/errors';
 
 /** The most that is held in memory at once: a JSON document, a line, a protobuf file or an entry of a ZIP. */
@@ -57,13 +58,9 @@ export async function* chunksOf({ path, size, gzipped }: TraceFile): AsyncGenera
 }
 
 export async function wholeOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of chunks) {
-    if ((size += chunk.length) > MAX_DOCUMENT_BYTES) throw tooLarge();
-    parts.push(chunk);
-  }
-  return Buffer.concat(parts);
+  const whole = await readAtMost(chunks, MAX_DOCUMENT_BYTES);
+  if (!whole) throw tooLarge();
+  return whole;
 }
 
 const NEWLINE = 10;

@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
 import { Store } from '../../store/store';
+import type { Environment } from '../../system/environment';
 import { cannotRead, projectPath } from '../../system/files';
 import { FORMAT_LIST } from '../../trace/read/formats/recognise';
 import type { ResultKey } from '../../trace/result-key';
@@ -7,7 +8,7 @@ import type { Summary } from '../../trace/status';
 import { codeOf, UserError } from '../../util/errors';
 import { plural } from '../../util/format';
 import { Redactor } from '../redactor';
-import { findSecrets, type Environment } from '../secrets';
+import { findSecrets } from '../secrets';
 import { sniff, type TraceFile } from './bytes';
 import { Collector, NO_FORMAT } from './collector';
 import { documentsOf } from './documents';

@@ -4,7 +4,7 @@ import type { TargetSettings } from '../../suite/schema/target';
 import { UserError } from '../../util/errors';
 import { isObject, type Json } from '../../util/json';
 import { isQueryColumn, readDataset, type DatasetOptions } from './dataset';
-import { writeDrafts, type Omission, type Reading } from './draft';
+import { writeCases, type Omission, type Reading } from './incoming';
 import { readPromptfoo } from './promptfoo/config';
 import { isPromptfooColumn, readData, testOfCsvRow } from './promptfoo/files';
 import { readCsv, readJsonLines, type Row } from './rows';
@@ -63,11 +63,11 @@ export function convert(file: string, options: DatasetOptions = {}): Conversion 
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_SOURCE_BYTES) {
     throw new UserError(`${file} is over ${MAX_SOURCE_BYTES / 1e6} MB. Split it, and convert each part.`);
   }
-  const { drafts, target, omissions, notes } = read(file, options);
-  if (drafts.length === 0) {
+  const { cases, target, omissions, notes } = read(file, options);
+  if (cases.length === 0) {
     const reasons = omissions.slice(0, 10).map(({ where, what }) => `\n  ${where}: ${what}`);
     throw new UserError(`Nothing in ${file} could be made into a case.${reasons.join('')}`);
   }
-  const written = writeDrafts(drafts);
-  return { yaml: written.yaml, target, cases: drafts.length, omissions: [...omissions, ...written.omissions], notes };
+  const written = writeCases(cases);
+  return { yaml: written.yaml, target, cases: cases.length, omissions: [...omissions, ...written.omissions], notes };
 }

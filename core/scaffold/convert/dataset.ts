@@ -2,7 +2,7 @@ import { UserError } from '../../util/errors';
 import { oneLine } from '../../util/format';
 import { asText, isObject, type Json, type JsonObject } from '../../util/json';
 import { didYouMean } from '../../util/suggest';
-import { attempt, NotConvertible, type Draft, type Omission, type Outputs, type Reading } from './draft';
+import { attempt, NotConvertible, type IncomingCase, type Omission, type Outputs, type Reading } from './incoming';
 import type { Row } from './rows';
 
 const QUERY_COLUMNS = ['query', 'question', 'input', 'prompt', 'user_input'];
@@ -75,7 +75,7 @@ export function readDataset(file: string, rows: readonly Row[], options: Dataset
   const columns = chooseColumns(file, rows, options);
   const omissions: Omission[] = [];
 
-  function draftOf({ fields }: Row): Draft {
+  function caseOf({ fields }: Row): IncomingCase {
     const cell = (column: string | undefined) => {
       const value = column !== undefined && Object.hasOwn(fields, column) ? fields[column] : undefined;
       return value === null || value === '' ? undefined : value;
@@ -98,9 +98,9 @@ export function readDataset(file: string, rows: readonly Row[], options: Dataset
     };
   }
 
-  const drafts = rows.flatMap((row) =>
+  const cases = rows.flatMap((row) =>
     attempt(
-      () => [draftOf(row)],
+      () => [caseOf(row)],
       (reason) => omissions.push({ where: row.where, what: `the row: ${reason}` }),
     ),
   );
@@ -115,5 +115,5 @@ export function readDataset(file: string, rows: readonly Row[], options: Dataset
     notes.push(
       `A judge compares each answer with "${columns.expected}". For no judge, use --match equals or contains.`,
     );
-  return { drafts, omissions, notes };
+  return { cases, omissions, notes };
 }

@@ -8,7 +8,7 @@ import { targetSchema } from './target';
 
 export const DEFAULT_EVALUATOR = 'correctness';
 export const DEFAULTS = { repeats: 1, pass_if: 'majority', timeout_ms: 120_000 } as const;
-export const SOURCES = ['customer', 'production', 'synthetic', 'regression', 'authored'] as const;
+const SOURCES = ['customer', 'production', 'synthetic', 'regression', 'authored'] as const;
 
 const name = z.string().min(1);
 const sentence = z.string().regex(/\S/, 'An assertion must not be blank.');

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { endpointSchema } from '../../model/endpoint';
 
-export const TARGET_KINDS = ['command', 'module', 'python', 'http', 'chat'] as const;
+const TARGET_KINDS = ['command', 'module', 'python', 'http', 'chat'] as const;
 
 const path = z.string().min(1).meta({ role: 'path', description: 'The file, relative to this one.' });
 

@@ -32,7 +32,7 @@ export interface ParsedYaml {
   expanded: number;
 }
 
-export const EMPTY_SCOPE: Scope = { anchors: new Map(), room: LIMITS.aliasTotal };
+const EMPTY_SCOPE: Scope = { anchors: new Map(), room: LIMITS.aliasTotal };
 
 const NODE_SIZE = 16;
 const OPTIONS = { schema: 'core', merge: false, uniqueKeys: false, resolveKnownTags: false } as const;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Environment } from '../environment';
 import { bundlePath, findProjectRoot } from '../files';
-import { forUserProgram, type Environment, type Place } from '../process-tree';
+import { forUserProgram, type Place } from '../process-tree';
 
 export interface UserFunction extends Place {
   /** `javascript` covers TypeScript. */

@@ -1,4 +1,4 @@
-import type { Environment } from '../../system/process-tree';
+import type { Environment } from '../../system/environment';
 import type { Trajectory } from '../trajectory';
 
 /** A way to record what an agent does from outside. An address is unguessable, and belongs to one turn at a time. */

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import { readAtMost } from '../../system/streams';
 
 /** The most that one captured request or response may hold, compressed or not. */
 export const MAX_BODY_BYTES = 64 * 2 ** 20;
@@ -38,14 +39,10 @@ export class BodyTooLarge extends Error {
 }
 
 export async function readBody(request: IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw new BodyTooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  // The connection stays open, so that the sender can be told why it was refused.
+  const body = await readAtMost(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES);
+  if (!body) throw new BodyTooLarge();
+  return body;
 }
 
 export async function decompress(body: Buffer, encoding: string | undefined): Promise<Buffer> {

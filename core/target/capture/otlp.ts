@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TargetSettings } from '../../suite/schema/target';
-import type { Environment } from '../../system/process-tree';
+import type { Environment } from '../../system/environment';
 import { FLUSH_SPANS } from '../../system/workers/protocol';
 import { traceOfSpans, type Span } from '../../trace/read/spans';
 import { messageOf } from '../../util/errors';

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import type { TargetSettings } from '../../suite/schema/target';
+import type { Environment } from '../../system/environment';
 import { networkFaultOf, sendRequest } from '../../system/http';
 import { within } from '../../system/limits';
-import type { Environment } from '../../system/process-tree';
 import { bypassingProxies, type Capture } from './capture';
 import { now, trajectoryOfExchanges, type Exchange } from './exchanges';
 import { BodyTooLarge, decompress, listen, MAX_BODY_BYTES, readBody } from './loopback';

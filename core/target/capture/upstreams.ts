@@ -1,6 +1,6 @@
 import type { TargetSettings } from '../../suite/schema/target';
+import type { Environment } from '../../system/environment';
 import { httpUrl } from '../../system/http';
-import type { Environment } from '../../system/process-tree';
 import { UserError } from '../../util/errors';
 
 /** The variables that SDKs take a base URL from. LangChain reads the second of each pair first. */

@@ -5,11 +5,11 @@ import { ModelRefused } from '../../model/errors';
 import { openChatModel } from '../../model/open';
 import { chatSchema, type ChatSettings } from '../../suite/schema/target';
 import type { MatrixEntry } from '../../suite/suite';
+import type { Environment } from '../../system/environment';
 import { cancellable, TIMED_OUT, timedOut } from '../../system/limits';
-import type { Environment } from '../../system/process-tree';
 import type { Message } from '../../trace/trace';
 import { messageOf, UserError } from '../../util/errors';
-import type { Agent, Session } from '../agent';
+import type { Agent, AgentSession } from '../agent';
 
 /** Request fields that a matrix entry may hold as they are, beside the target's own settings. */
 const REQUEST_FIELDS = ['top_p', 'max_tokens', 'max_completion_tokens', 'reasoning_effort', 'verbosity', 'stop'];
@@ -31,7 +31,7 @@ function settingsFor(base: ChatSettings, entry: MatrixEntry | null): ChatSetting
 
 const refusalOrFault = (error: unknown) => (error instanceof ModelRefused && error.reply) || messageOf(error);
 
-function sessionWith(model: ChatModel, { model: name, system }: ChatSettings): Session {
+function sessionWith(model: ChatModel, { model: name, system }: ChatSettings): AgentSession {
   const prompt: Message[] = system === undefined ? [] : [{ role: 'system', content: system }];
   return {
     system,
@@ -73,8 +73,8 @@ function sessionWith(model: ChatModel, { model: name, system }: ChatSettings): S
 
 /** A bare model. It has no tools, so its one call is its whole trajectory. */
 export function chatAgent(base: ChatSettings, env: Environment): Agent {
-  const sessions = new Map<string | undefined, Session>();
-  function open(entry: MatrixEntry | null): Session {
+  const sessions = new Map<string | undefined, AgentSession>();
+  function open(entry: MatrixEntry | null): AgentSession {
     try {
       const settings = settingsFor(base, entry);
       return sessionWith(openChatModel(settings, { env }), settings);

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { runCommand } from '../../system/process';
 import type { Place } from '../../system/process-tree';
-import { AGENT, type Agent, type Session } from '../agent';
+import { AGENT, type Agent, type AgentSession } from '../agent';
 import type { Capture } from '../capture/capture';
 import { outcomeOfStdout } from '../reply';
 
 /** One process for each turn. */
 export function commandAgent(argv: string[], { cwd, env }: Place, capture?: Capture): Agent {
-  const send: Session['send'] = async (request, limits) => {
+  const send: AgentSession['send'] = async (request, limits) => {
     const address = randomUUID();
     const recording = capture?.record(address);
     const { stdout, fault, log, elapsedMs } = await runCommand(argv, {

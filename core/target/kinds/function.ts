@@ -1,7 +1,7 @@
 import { WorkerPool } from '../../system/worker-pool';
 import type { UserFunction } from '../../system/workers/launch';
 import { Worker, type CallResult } from '../../system/workers/worker';
-import { AGENT, type Agent, type Session, type Turn } from '../agent';
+import { AGENT, type Agent, type AgentSession, type Turn } from '../agent';
 import type { Capture } from '../capture/capture';
 import { outcomeOfValue } from '../reply';
 
@@ -16,7 +16,7 @@ function turnOf({ value, fault, log, elapsedMs }: CallResult): Turn {
 export function functionAgent(userFunction: UserFunction, capture?: Capture): Agent {
   const pool = new WorkerPool({ ...userFunction, subject: AGENT, envFor: capture && ((id) => capture.envFor(id)) });
 
-  function begin(): Session {
+  function begin(): AgentSession {
     let worker: Worker | undefined;
     let retire = false;
     return {

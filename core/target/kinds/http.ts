@@ -3,8 +3,9 @@ import { randomUUID } from 'node:crypto';
 import type { HttpSettings } from '../../suite/schema/target';
 import { httpUrl, networkFaultOf, sendRequest, type Outgoing } from '../../system/http';
 import { cancellable, MAX_REPLY_BYTES, notText, TIMED_OUT, timedOut, tooLarge } from '../../system/limits';
+import { readAtMost } from '../../system/streams';
 import { messageOf } from '../../util/errors';
-import { AGENT, type Agent, type Outcome, type Session, type TurnRequest } from '../agent';
+import { AGENT, type Agent, type Outcome, type AgentSession, type TurnRequest } from '../agent';
 import type { Capture } from '../capture/capture';
 import { outcomeOfResponse, quoted } from './http-reply';
 import { fill } from './placeholders';
@@ -17,15 +18,9 @@ function bodyOf(request: TurnRequest, session: string, { body }: HttpSettings): 
 }
 
 async function post(url: URL, outgoing: Outgoing, settings: HttpSettings): Promise<Outcome> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
   const response = await sendRequest(url, outgoing);
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) return { fault: tooLarge(AGENT) };
-    chunks.push(chunk);
-  }
-  const received = Buffer.concat(chunks);
+  const received = await readAtMost(response, MAX_REPLY_BYTES);
+  if (!received) return { fault: tooLarge(AGENT) };
   const body = new TextDecoder().decode(received);
   const { statusCode = 0, headers } = response;
   if (statusCode < 300)
@@ -45,7 +40,7 @@ export function httpAgent(settings: HttpSettings, capture?: Capture): Agent {
     'user-agent': 'casetrace',
   };
 
-  function begin(): Session {
+  function begin(): AgentSession {
     const session = randomUUID();
     return {
       async send(request, limits) {

@@ -3,7 +3,8 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Store } from '../../../core/store/store';
-import { callsIn, isAlive, waitingProcesses } from '../../support/shop-agent';
+import { isAlive } from '../../support/processes';
+import { callsIn, waitingProcesses } from '../../support/shop-agent';
 import { eventually, hostTests } from '../support/host-tests';
 
 /** The workspace has two folders, each a project with a suite of its own. */

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Store } from '../../../core/store/store';
 import { project } from '../../support/project';
 
@@ -19,16 +18,6 @@ export async function runSuite(suite, { files = {}, env = {}, concurrency = 4, p
   }));
   const cases = Object.fromEntries(all.map((result) => [result.id, result]));
   return { home, exitCode, folder: run.folder, all, cases, ...all[0] };
-}
-
-/** A process that has ended but that nobody has collected yet counts as gone. */
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }
 
 /** The source of a command agent whose `body` has the request as `request`. */

@@ -2,8 +2,9 @@ import { parse } from 'csv-parse/sync';
 import { CHECKS } from '../../../evaluators/catalog';
 import { schemaProblem } from '../../../evaluators/json-schema';
 import { regexProblem } from '../../../evaluators/regex';
+import { escapeRegExp } from '../../../util/format';
 import { asText, isObject, tryParseJson, type Json, type JsonObject } from '../../../util/json';
-import { NotConvertible, type Outputs } from '../draft';
+import { NotConvertible, type Outputs } from '../incoming';
 import { TRAJECTORY_ASSERTIONS } from './trajectory';
 
 /** Turns an assertion's value, with its variables filled in, into outputs that mean the same. */
@@ -23,7 +24,6 @@ function textsOf(value: Json): string[] {
   return items.map(textOf);
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const checks = (...list: JsonObject[]): Outputs => ({ checks: list });
 
 /** Text checks take typographic variants for their plain forms, so a text that spells one out needs a pattern. */
@@ -41,14 +41,14 @@ function containing(i: '' | 'i'): Record<string, Converter> {
   const check = (not: '' | 'not_') => (text: string) =>
     isPlain(text)
       ? { [`${not}contains`]: i ? { text, ignore_case: true } : text }
-      : { [`${not}matches`]: pattern(escaped(text)) };
-  const everywhere = (text: string) => `(?=[\\s\\S]*${escaped(text)})`;
+      : { [`${not}matches`]: pattern(escapeRegExp(text)) };
+  const everywhere = (text: string) => `(?=[\\s\\S]*${escapeRegExp(text)})`;
   return {
     [`${i}contains`]: (value) => checks(check('')(textOf(value))),
     [`not-${i}contains`]: (value) => checks(check('not_')(textOf(value))),
     [`${i}contains-all`]: (value) => checks(...textsOf(value).map(check(''))),
     [`not-${i}contains-any`]: (value) => checks(...textsOf(value).map(check('not_'))),
-    [`${i}contains-any`]: (value) => checks({ matches: pattern(textsOf(value).map(escaped).join('|')) }),
+    [`${i}contains-any`]: (value) => checks({ matches: pattern(textsOf(value).map(escapeRegExp).join('|')) }),
     [`not-${i}contains-all`]: (value) =>
       checks({ not_matches: pattern(`^${textsOf(value).map(everywhere).join('')}`) }),
   };
@@ -65,7 +65,7 @@ function bareJson(value: Json): Outputs {
 function equalling(value: Json): Outputs {
   if (typeof value === 'object' && value) return bareJson({ const: value });
   const text = textOf(value);
-  return checks(isPlain(text) && text === text.trim() ? { equals: text } : { matches: `^${escaped(text)}$` });
+  return checks(isPlain(text) && text === text.trim() ? { equals: text } : { matches: `^${escapeRegExp(text)}$` });
 }
 
 function sentenceOf(value: Json, { threshold, rubricPrompt }: JsonObject): string {
@@ -92,9 +92,9 @@ const CONVERTERS = new Map<string, Converter>(
     ...containing('i'),
     ...TRAJECTORY_ASSERTIONS,
     equals: equalling,
-    'not-equals': (value) => checks({ not_matches: `^${escaped(textOf(value))}$` }),
-    'starts-with': (value) => checks({ matches: `^${escaped(textOf(value))}` }),
-    'not-starts-with': (value) => checks({ not_matches: `^${escaped(textOf(value))}` }),
+    'not-equals': (value) => checks({ not_matches: `^${escapeRegExp(textOf(value))}$` }),
+    'starts-with': (value) => checks({ matches: `^${escapeRegExp(textOf(value))}` }),
+    'not-starts-with': (value) => checks({ not_matches: `^${escapeRegExp(textOf(value))}` }),
     regex: (value) => checks({ matches: patternOf(textOf(value)) }),
     'not-regex': (value) => checks({ not_matches: patternOf(textOf(value)) }),
     'is-json': bareJson,

@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import type { TargetSettings } from '../../../suite/schema/target';
 import { oneLine } from '../../../util/format';
 import { asText, isObject, tryParseJson, type Json, type JsonObject } from '../../../util/json';
-import { attempt, NotConvertible, type Omission, type Reading } from '../draft';
+import { attempt, NotConvertible, type Omission, type Reading } from '../incoming';
 import { readDataFiles, readTexts } from './files';
-import { draftsOf, listOf, type Source } from './test-case';
+import { asList, casesOf, type Source } from './test-case';
 
 const MAX_REFERENCE_HOPS = 20;
 
@@ -61,14 +61,14 @@ export function readPromptfoo(file: string, config: JsonObject): Reading {
   const load = (entry: Json): Json[] => {
     const value = resolve(entry) ?? null;
     const reference = isObject(value) ? value.path : value;
-    return typeof reference === 'string' ? readDataFiles(reference, folder) : listOf(value);
+    return typeof reference === 'string' ? readDataFiles(reference, folder) : asList(value);
   };
   const nameOf = (entry: Json) => oneLine(asText(isObject(entry) ? (entry.id ?? entry.path ?? entry) : entry), 60);
 
   for (const [key, reason] of Object.entries(UNSUPPORTED_KEYS)) {
     if (config[key]) omissions.push({ where: file, what: `${key}: ${reason}` });
   }
-  const prompts = listOf(config.prompts);
+  const prompts = asList(config.prompts);
   const lost: string[] = [];
   const shared = <Value>(name: string, read: () => Value[]) =>
     attempt(read, (reason) => lost.push(`${name}: ${reason}`))[0];
@@ -76,16 +76,16 @@ export function readPromptfoo(file: string, config: JsonObject): Reading {
   const defaults = shared('defaultTest', () => load(config.defaultTest ?? null));
   const source: Source = { folder, prompt, resolve, lost, defaults: isObject(defaults) ? defaults : {} };
 
-  const tests = listOf(config.tests ?? (config.scenarios ? [] : {}));
-  const drafts = tests
+  const tests = asList(config.tests ?? (config.scenarios ? [] : {}));
+  const cases = tests
     .flatMap((entry) => part(`tests from ${nameOf(entry)}`, () => load(entry)))
-    .flatMap((test, index) => part(`test ${index + 1}`, () => draftsOf(test, source)));
+    .flatMap((test, index) => part(`test ${index + 1}`, () => casesOf(test, source)));
 
-  const providers = listOf(config.providers ?? config.targets);
+  const providers = asList(config.providers ?? config.targets);
   const [target] = part(`providers (${providers.map(nameOf).join(', ')})`, () => {
     if (providers.length === 0) return [];
     // A bare model sees the query alone, so without the prompt it would be asked something else.
     return [targetOf(prompt === undefined ? [] : providers)];
   });
-  return { drafts, target, omissions, notes: [] };
+  return { cases, target, omissions, notes: [] };
 }

@@ -6,7 +6,7 @@ import { readText } from '../../../system/files';
 import { messageOf, UserError } from '../../../util/errors';
 import { asText, type Json, type JsonObject } from '../../../util/json';
 import { isQueryColumn } from '../dataset';
-import { NotConvertible } from '../draft';
+import { NotConvertible } from '../incoming';
 import { parseKeepingDigits, readCsv, readJsonLines, type Row } from '../rows';
 import { assertionOfCell } from './cells';
 

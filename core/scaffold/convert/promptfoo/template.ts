@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../../util/json';
-import { NotConvertible } from '../draft';
+import { NotConvertible } from '../incoming';
 
 const VARIABLE = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
 const TEMPLATE_SYNTAX = /\{[{%#]/;

@@ -1,7 +1,8 @@
+import { objectOf } from '../../../trace/read/values';
 import { oneLine } from '../../../util/format';
 import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
 import { isQueryColumn } from '../dataset';
-import { attempt, NotConvertible, slugOf, type Draft, type Outputs } from '../draft';
+import { attempt, NotConvertible, slugOf, type IncomingCase, type Outputs } from '../incoming';
 import { convertAssertion } from './assertions';
 import { isFileReference, readDataFiles, readTexts } from './files';
 import { fill, fillAll } from './template';
@@ -18,14 +19,12 @@ export interface Source {
   resolve: (value: Json | undefined) => Json | undefined;
 }
 
-export function listOf(value: Json | undefined): Json[] {
+export function asList(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 }
 
-const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
-
 function varsOf(test: JsonObject, { folder, resolve }: Source): JsonObject {
-  const parts = listOf(resolve(test.vars)).flatMap((part) =>
+  const parts = asList(resolve(test.vars)).flatMap((part) =>
     typeof part === 'string' ? readDataFiles(part, folder) : [part],
   );
   const entries = parts.flatMap((part) => Object.entries(objectOf(part)));
@@ -96,10 +95,10 @@ function outputsOf(entry: Json, setting: Setting, inSet = false): Outputs[] {
     requireStandsAlone(assertion, test, options);
     if (type === 'assert-set' && !inSet) {
       if (typeof threshold === 'number' && threshold !== 1) throw new NotConvertible('only a share of it must hold');
-      return listOf(assertion.assert).flatMap((member) => outputsOf(member, setting, true));
+      return asList(assertion.assert).flatMap((member) => outputsOf(member, setting, true));
     }
     const readValue = () => {
-      if (listOf(value).some(isFileReference)) throw new NotConvertible('its value is in a file');
+      if (asList(value).some(isFileReference)) throw new NotConvertible('its value is in a file');
       return fillAll(value, vars);
     };
     return [convertAssertion({ rubricPrompt: options.rubricPrompt ?? null, ...assertion, type }, readValue)];
@@ -114,7 +113,7 @@ function merged(...layers: (Json | undefined)[]): JsonObject {
 
 function tagsOf(metadata: JsonObject): string[] {
   return Object.entries(metadata).flatMap(([key, values]) =>
-    listOf(values)
+    asList(values)
       .filter((value) => !isObject(value))
       .flatMap((value) => slugOf(`${key === 'tags' ? '' : key} ${asText(value)}`) || []),
   );
@@ -127,13 +126,13 @@ function filledIn(vars: JsonObject): JsonObject {
   return Object.fromEntries(entries.map(([name, each]) => [name, typeof each === 'string' ? fill(each, plain) : each]));
 }
 
-export function draftsOf(given: Json, source: Source): Draft[] {
+export function casesOf(given: Json, source: Source): IncomingCase[] {
   if (!isObject(given)) throw new NotConvertible('it is not a map');
   const { defaults, resolve, folder, prompt } = source;
   const test = merged(defaults, given);
   const options = merged(defaults.options, given.options);
-  const inherited = options.disableDefaultAsserts ? [] : listOf(resolve(defaults.assert));
-  const assertions = [...inherited, ...listOf(resolve(given.assert))];
+  const inherited = options.disableDefaultAsserts ? [] : asList(resolve(defaults.assert));
+  const assertions = [...inherited, ...asList(resolve(given.assert))];
   const written = { ...varsOf(defaults, source), ...varsOf(given, source) };
   const ignored = ['provider', 'providers', 'prompts', 'providerOutput'].filter((key) => test[key]);
   if (options.transformVars) ignored.push('transformVars');

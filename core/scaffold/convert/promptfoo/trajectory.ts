@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../../util/json';
-import { NotConvertible, type Outputs } from '../draft';
+import { NotConvertible, type Outputs } from '../incoming';
 
 function toolOf(matcher: Json): string {
   const name = isObject(matcher) ? (matcher.pattern ?? matcher.name) : matcher;

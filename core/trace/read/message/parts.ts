@@ -42,7 +42,7 @@ export function isThoughtType(type: string): boolean {
   return THOUGHT_PART.test(type);
 }
 
-export function readArguments(value: Maybe): Maybe {
+function readArguments(value: Maybe): Maybe {
   if (typeof value !== 'string') return value ?? undefined;
   return value.trim() === '' ? {} : (tryParseJson(value) ?? value);
 }

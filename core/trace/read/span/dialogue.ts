@@ -16,7 +16,7 @@ export interface Dialogue {
 const QUESTION_KEYS = ['input', 'question', 'query', 'prompt', 'message', 'user_input', 'text', 'task'];
 const ANSWER_KEYS = ['output', 'answer', 'final_output', 'final_answer', 'response', 'result', 'text', 'content'];
 
-export function promptIn(input: Maybe): Utterance[] {
+function promptIn(input: Maybe): Utterance[] {
   const value = decoded(input);
   const messages = readUtterances(value);
   if (messages.some((said) => said.role === 'user')) return messages;
@@ -24,7 +24,7 @@ export function promptIn(input: Maybe): Utterance[] {
   return typeof question === 'string' && question !== '' ? [utterance('user', question)] : [];
 }
 
-export function answerIn(output: Maybe): string | undefined {
+function answerIn(output: Maybe): string | undefined {
   const value = decoded(output);
   if (isEmpty(value)) return undefined;
   const messages = readUtterances(value);

@@ -13,7 +13,7 @@ export interface Outputs {
 }
 
 /** A case on its way from another format. */
-export interface Draft {
+export interface IncomingCase {
   /** Its id in the source, which is kept. */
   id?: string;
   goal?: string;
@@ -31,9 +31,9 @@ export interface Omission {
 }
 
 export interface Reading {
-  drafts: Draft[];
+  cases: IncomingCase[];
   target?: TargetSettings;
-  /** What was lost outside the drafts. */
+  /** What was lost outside the cases. */
   omissions: Omission[];
   /** How the source was understood, as sentences. */
   notes: string[];
@@ -58,25 +58,25 @@ export function slugOf(text: string): string {
   return truncate(words.slice(0, 7).join('-'), 60).replace(/-?…$/, '');
 }
 
-function withIds(drafts: readonly Draft[]): (Draft & { id: string })[] {
+function withIds(cases: readonly IncomingCase[]): (IncomingCase & { id: string })[] {
   const used = new Set<string>();
-  const given = new Set(drafts.map(({ id }) => id));
+  const given = new Set(cases.map(({ id }) => id));
   const counts = new Map<string, number>();
-  return drafts.map((draft) => {
+  return cases.map((incoming) => {
     const title =
-      draft.goal ??
-      Object.values(draft.inputs)
+      incoming.goal ??
+      Object.values(incoming.inputs)
         .flat()
         .find((value) => typeof value === 'string');
-    const base = draft.id ?? (slugOf(title ?? '') || 'case');
+    const base = incoming.id ?? (slugOf(title ?? '') || 'case');
     let id = base;
-    while (used.has(id) || (id !== draft.id && given.has(id))) {
+    while (used.has(id) || (id !== incoming.id && given.has(id))) {
       const count = (counts.get(base) ?? 1) + 1;
       counts.set(base, count);
       id = `${base}-${count}`;
     }
     used.add(id);
-    return { ...draft, id };
+    return { ...incoming, id };
   });
 }
 
@@ -85,7 +85,7 @@ function withoutEmpty(fields: Record<string, unknown[] | string | undefined>) {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-function caseOf({ id, goal, inputs, outputs, tags, lost }: Draft) {
+function caseOf({ id, goal, inputs, outputs, tags, lost }: IncomingCase) {
   const all = (key: keyof Outputs) => outputs.flatMap<unknown>((each) => each[key] ?? []);
   return {
     id,
@@ -96,8 +96,8 @@ function caseOf({ id, goal, inputs, outputs, tags, lost }: Draft) {
 }
 
 /** The YAML of `cases`, with a comment above each case for what it lost. */
-export function writeDrafts(drafts: readonly Draft[]): { yaml: string; omissions: Omission[] } {
-  const named = withIds(drafts);
+export function writeCases(cases: readonly IncomingCase[]): { yaml: string; omissions: Omission[] } {
+  const named = withIds(cases);
   const document = new Document({ cases: named.map(caseOf) }, { aliasDuplicateObjects: false });
   const list = document.get('cases');
   const nodes = isSeq(list) ? list.items.filter(isMap) : [];
