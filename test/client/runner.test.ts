@@ -90,12 +90,11 @@ test('a runner whose editor has gone ends its agents and closes its run', async 
   expect(new Store(shop.root).info('latest').state).toBe('cancelled');
 });
 
-test('a runner that dies is a fault, not a finished run', async () => {
+test('a runner that is killed is a fault, not a finished run, and its agents end with it', async () => {
   const shop = shopWith(expecting('slow', 'wait', 'wait'));
   const runner = start(shop, jobFor(shop));
   const pids = await vi.waitFor(() => waitingProcesses(shop.root), PATIENCE);
   process.kill(pids[0], 'SIGKILL');
-  shop.write('go', '');
   expect(await runner.ended).toMatchObject({ type: 'fault', message: expect.stringContaining('The runner stopped') });
   await expect.poll(() => pids.filter(isAlive), PATIENCE).toEqual([]);
 });
