@@ -9,12 +9,7 @@ export function formatDiagnostic({ file, line, column, severity, code, message }
   return `${place} ${SEVERITY_COLORS[severity](severity)}: ${plain(message)} ${colors.dim(`[${code}]`)}`;
 }
 
-/** Suites that share a casetrace.yaml each report its problems. */
-export function withoutRepeats(diagnostics: FileDiagnostic[]): FileDiagnostic[] {
-  return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()];
-}
-
 /** To stderr, where it cannot spoil `--json`. */
 export function printDiagnostics(diagnostics: FileDiagnostic[]): void {
-  for (const each of withoutRepeats(diagnostics)) process.stderr.write(`${formatDiagnostic(each)}\n`);
+  for (const each of diagnostics) process.stderr.write(`${formatDiagnostic(each)}\n`);
 }

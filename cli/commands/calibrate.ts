@@ -11,7 +11,7 @@ import { positiveInteger, share } from '../options';
 import { colors, print, printJson, printNote, statusMark } from '../output';
 import { printCaveats } from '../report/layout';
 import { headlineOf, printCalibration } from '../review/print-calibration';
-import { interruptible } from '../run/interrupt';
+import { unlessCancelled } from '../run/interrupt';
 
 interface Options {
   labels?: string;
@@ -135,12 +135,5 @@ export async function execute(command: Command): Promise<ExitCode> {
     const { readLabels } = await import('../review/labels-csv');
     return report(options, readLabels(options.labels));
   }
-  return interruptible(async (signal) => {
-    try {
-      return report(options, await fromReviews(options, signal));
-    } catch (error) {
-      if (signal.aborted) return EXIT.cancelled;
-      throw error;
-    }
-  });
+  return unlessCancelled(options.json, async (signal) => report(options, await fromReviews(options, signal)));
 }

@@ -5,7 +5,7 @@ import { findProjectRoot } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
 import { EXIT, type ExitCode } from '../command';
 import { colors, plain, print, printJson, statusMark } from '../output';
-import { interruptible } from '../run/interrupt';
+import { unlessCancelled } from '../run/interrupt';
 import { loadValidSuites } from '../run/load';
 import { indented } from '../run/print-run';
 
@@ -29,16 +29,10 @@ export async function execute(command: Command): Promise<ExitCode> {
   const suites = loadValidSuites(await findSuiteFiles(command.args, process.cwd()), root);
   const suite = suites.find(({ cases }) => cases.some(({ id }) => id === (options.case ?? id))) ?? suites[0];
   if (!suite) throw new UserError('There is no suite to try.');
-  return interruptible(async (signal) => {
-    try {
-      const diagnosis = await diagnose(suite, options.case, { root, env: process.env, signal });
-      if (options.json) printJson(diagnosis);
-      else printDiagnosis(diagnosis);
-      return diagnosis.status === 'pass' ? EXIT.passed : EXIT.undecided;
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      if (options.json) printJson({ error: 'Cancelled.' });
-      return EXIT.cancelled;
-    }
+  return unlessCancelled(options.json, async (signal) => {
+    const diagnosis = await diagnose(suite, options.case, { root, env: process.env, signal });
+    if (options.json) printJson(diagnosis);
+    else printDiagnosis(diagnosis);
+    return diagnosis.status === 'pass' ? EXIT.passed : EXIT.undecided;
   });
 }

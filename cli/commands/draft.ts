@@ -15,7 +15,7 @@ import { plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
 import { positiveInteger } from '../options';
 import { plain, print, printJson, printNote } from '../output';
-import { interruptible } from '../run/interrupt';
+import { unlessCancelled } from '../run/interrupt';
 import { loadValidSuites } from '../run/load';
 
 interface Options {
@@ -71,7 +71,7 @@ export function execute(command: Command): Promise<ExitCode> {
   const file = resolve(command.args[0] ?? '');
   const root = findProjectRoot(process.cwd());
   const [suite] = loadValidSuites([file], root) as [Suite];
-  return interruptible(async (signal) => {
+  return unlessCancelled(options.json, async (signal) => {
     const { cases, warnings, advice } = await makeDraft(root, suite, options, signal);
     // Read now, since the file may have been edited while the judge worked, and with any byte order mark, to keep it.
     const text = readFileSync(file, 'utf8');

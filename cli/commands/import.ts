@@ -8,7 +8,7 @@ import { plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
 import { collect } from '../options';
 import { print, printJson, printNote } from '../output';
-import { interruptible } from '../run/interrupt';
+import { unlessCancelled } from '../run/interrupt';
 import { summaryLine } from '../run/print-run';
 
 interface Options {
@@ -57,15 +57,10 @@ export function execute(command: Command): Promise<ExitCode> {
     if (stored.trace.coverage !== 'complete') incomplete++;
   };
 
-  return interruptible(async (signal) => {
+  return unlessCancelled(json, async (signal) => {
     const files = command.args.map((file) => resolve(file));
     const options = { root: findProjectRoot(process.cwd()), env: process.env, tags, suite, signal, onTrace };
-    const outcome = await importFiles(files, { ...options, onProblem: (sentence) => problems.push(sentence) }).catch(
-      (error: unknown) => {
-        if (!signal.aborted) throw error;
-      },
-    );
-    if (!outcome) return EXIT.cancelled;
+    const outcome = await importFiles(files, { ...options, onProblem: (sentence) => problems.push(sentence) });
 
     const { run, summary } = outcome;
     for (const sentence of problems) printNote(`Left out ${sentence}`);

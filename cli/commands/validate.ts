@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { SeenTools } from '../../core/store/seen-tools';
 import { Store } from '../../core/store/store';
-import { findSuiteFiles, loadSuite } from '../../core/suite/load';
+import { findSuiteFiles, loadSuite, withoutRepeats } from '../../core/suite/load';
 import { findProjectRoot, projectPath } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
-import { formatDiagnostic, withoutRepeats } from '../diagnostics';
+import { formatDiagnostic } from '../diagnostics';
 import { print, printJson } from '../output';
 
 export function define(command: Command): void {

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { startRun } from '../../core/run/start';
-import { loadSuites } from '../../core/run/suites';
+import { distinctSuiteFiles, loadSuites } from '../../core/run/suites';
 import type { Store } from '../../core/store/store';
 import { findSuiteFiles } from '../../core/suite/load';
 import { sum } from '../../core/util/collections';
@@ -24,7 +24,10 @@ export const runInput = validateInput.extend({
 });
 
 async function load({ paths = [] }: z.infer<typeof validateInput>, cwd: string, { root }: Store) {
-  const files = await findSuiteFiles(paths, cwd);
+  const named = await findSuiteFiles(paths, cwd);
+  const suiteFiles = distinctSuiteFiles(named, root);
+  // A casetrace.yaml is checked with its suites, or else by itself.
+  const files = suiteFiles.length > 0 ? suiteFiles : named;
   if (files.length === 0) throw new UserError(`Found no *.cases.yaml file in ${cwd}. "casetrace init" creates one.`);
   const { suites, diagnostics } = loadSuites(files, { root });
   const lines = diagnostics
@@ -32,7 +35,8 @@ async function load({ paths = [] }: z.infer<typeof validateInput>, cwd: string, 
     .map(({ file, line, column, severity, message }) => {
       return `${relative(cwd, resolve(root, file))}:${line}:${column} ${severity}: ${oneLine(message, 400)}`;
     });
-  return { suites, faults: capped(lines, PAGE) };
+  const isValid = diagnostics.every(({ severity }) => severity !== 'error');
+  return { suites: isValid ? (suites ?? []) : undefined, faults: capped(lines, PAGE) };
 }
 
 export async function validate(input: z.infer<typeof validateInput>, cwd: string, store: Store): Promise<string[]> {

@@ -1,5 +1,5 @@
-import { EXIT } from '../command';
-import { printNote } from '../output';
+import { EXIT, type ExitCode } from '../command';
+import { printJson, printNote } from '../output';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -23,4 +23,20 @@ export async function interruptible<Value>(work: (signal: AbortSignal) => Promis
   } finally {
     for (const name of SIGNALS) process.off(name, interrupt);
   }
+}
+
+/** For a command that has nothing to show once it is cancelled. */
+export function unlessCancelled(
+  json: boolean | undefined,
+  work: (signal: AbortSignal) => Promise<ExitCode>,
+): Promise<ExitCode> {
+  return interruptible(async (signal) => {
+    try {
+      return await work(signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      if (json) printJson({ error: 'Cancelled.' });
+      return EXIT.cancelled;
+    }
+  });
 }

@@ -93,6 +93,11 @@ export function loadSuite(file: string, options: LoadOptions): { suite?: Suite; 
   return { suite: { ...suite, configFile: configFile && projectPath(root, configFile) }, diagnostics };
 }
 
+/** Suites that share a casetrace.yaml each report its problems. */
+export function withoutRepeats(diagnostics: FileDiagnostic[]): FileDiagnostic[] {
+  return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()];
+}
+
 export function suiteName(file: string, context: Context): string {
   return context.settings.name ?? basename(file).replace(/(\.cases)?\.ya?ml$/, '');
 }

@@ -88,3 +88,17 @@ test.each(['cancels the call', 'goes away'])('when the client %s, the run is clo
   await ended;
   await expect.poll(async () => (await folder.json(['show'])).state, { timeout: 30_000 }).toBe('cancelled');
 });
+
+test('casetrace.yaml may be named among the paths, as on the command line', async () => {
+  const folder = project({
+    'a.mjs': 'export default () => "right";',
+    's.cases.yaml': suiteOf([caseOf('one')]),
+    'casetrace.yaml': 'repeats: 1\n',
+  });
+  const { call } = await connect(folder);
+  const paths = ['casetrace.yaml', 's.cases.yaml'];
+  expect(await call('validate', { paths })).toBe('Valid: 1 suite, 1 case.');
+  expect(await call('run_cases', { paths })).toContain('1 result: 1 passed');
+  folder.write('casetrace.yaml', 'repeats: many\n');
+  expect(await call('validate', { paths: ['casetrace.yaml'] })).toMatch(/^Invalid\.\ncasetrace\.yaml:1:/);
+});

@@ -126,3 +126,14 @@ test('drafting says what is missing', async () => {
   expect(await errorOf('--case', 'lisbon', '--distractor', 'numeric_trapp')).toContain('Did you mean "numeric_trap"');
   expect(await errorOf('--from', run)).toContain('That fits 6 traces');
 });
+
+test.runIf(process.platform !== 'win32')('Ctrl+C while the judge drafts cancels, and adds nothing', async () => {
+  const judge = await modelServer({ fault: 'stall' });
+  const { folder, run } = await imported(judge);
+  const child = folder.cli(['draft', SUITE, '--from', run, '--case', 'liked', '--json']);
+  await expect.poll(() => judge.requests, { timeout: 20_000 }).toHaveLength(1);
+  child.kill('SIGINT');
+  const { exitCode, stdout } = await child;
+  expect([exitCode, JSON.parse(stdout)]).toEqual([130, { error: 'Cancelled.' }]);
+  expect(folder.read(SUITE)).toBe(suiteText(judge));
+});
