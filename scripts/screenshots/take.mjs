@@ -1,13 +1,18 @@
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { onTestFinished, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
 import { openEditor } from '../../test/editor/support/editor';
-import { REPOSITORY } from '../../test/support/project';
+import { CLI, REPOSITORY } from '../../test/support/project';
 
 const SETTINGS = {
   'breadcrumbs.enabled': false,
   'editor.fontSize': 13,
+  'editor.folding': false,
+  'editor.occurrencesHighlight': 'off',
+  'editor.scrollbar.horizontal': 'hidden',
+  'editor.overviewRulerBorder': false,
   'editor.guides.indentation': false,
   'editor.minimap.enabled': false,
   'editor.renderLineHighlight': 'none',
@@ -39,23 +44,24 @@ async function take(editor, name) {
 }
 
 test("the README's pictures", async () => {
-  const editor = await openEditor(freshExample(), {
+  const folder = freshExample();
+  const run = await execa(process.execPath, [CLI, 'run', 'catalog.cases.yaml'], { cwd: folder, reject: false });
+  expect(run.stdout, run.stderr).toContain('32 results');
+  const editor = await openEditor(folder, {
     settings: SETTINGS,
-    viewport: { width: 1400, height: 860 },
-    scale: 1.5,
+    viewport: { width: 1640, height: 1000 },
+    scale: 1.25,
   });
   const panel = editor.panel();
   await editor.openFile('catalog.cases.yaml');
   await editor.runCommand('View: Close Primary Side Bar');
-  await editor.clickLens('Run suite');
-  await panel.getByText('32 results').first().waitFor();
-
   await editor.clickLens(/fail/i, { above: 'id: monitor-usb-c-90w' });
   await panel.getByRole('tree', { name: 'Steps' }).waitFor();
   await take(editor, 'result');
 
+  await editor.runCommand('View: Close All Editors');
   await editor.runCommand('Casetrace: Open latest run');
-  await editor.runCommand('View: Toggle Maximize Editor Group');
+  await editor.page.setViewportSize({ width: 1200, height: 860 });
   await panel
     .getByText(/Weakest trait/)
     .first()
