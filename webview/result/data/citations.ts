@@ -38,7 +38,10 @@ export function citationsOf(verdicts: readonly Verdict[]): Map<number, Citation[
   };
   for (const { verdict, index } of byUrgency(verdicts)) {
     const { evaluator, status, at, evidence = [], findings = [] } = verdict;
-    add(evidence, { label: evaluator, status, verdict: index, at });
+    const cited = new Set(findings.flatMap((finding) => finding.evidence.map(({ step }) => step)));
+    // A finding says more about a step than the verdict that it is part of.
+    const own = evidence.filter(({ step }) => !cited.has(step));
+    add(own, { label: evaluator, status, verdict: index, at });
     for (const { id, text, ...finding } of findings) {
       const outcome = findingStatus(finding);
       add(finding.evidence, { label: text, status: outcome, verdict: index, finding: id, at: finding.at ?? at });
