@@ -17,15 +17,30 @@ export function textAfter(line) {
   );
 }
 
-/** The Test Explorer as a screen reader hears it: a line for each row, such as "  stock (Failed)". */
-export function testTree(page) {
-  return page
-    .locator('.test-explorer .monaco-list-row')
-    .evaluateAll((rows) =>
-      rows
-        .sort((a, b) => a.dataset.index - b.dataset.index)
-        .map((row) => '  '.repeat(row.ariaLevel - 1) + row.ariaLabel.replace(/\).*/, ')')),
-    );
+const STATES = {
+  passed: 'Passed',
+  failed: 'Failed',
+  error: 'Errored',
+  queued: 'Queued',
+  skipped: 'Skipped',
+  unset: 'Not yet run',
+  loading: 'Running',
+};
+
+/**
+ * A line for each row of the Test Explorer, such as "  stock (Failed)". The name is the one that a screen reader says.
+ * The state is the icon's, as the editor may leave an older one in what is said.
+ */
+export async function testTree(page) {
+  const rows = await page.locator('.test-explorer .monaco-list-row').evaluateAll((all) =>
+    all
+      .sort((a, b) => a.dataset.index - b.dataset.index)
+      .map((row) => ({
+        name: '  '.repeat(row.ariaLevel - 1) + row.ariaLabel.replace(/ \(.*/, ''),
+        icon: row.querySelector('.computed-state')?.className ?? '',
+      })),
+  );
+  return rows.map(({ name, icon }) => `${name} (${STATES[/codicon-(?:testing-)?([a-z]+)/.exec(icon)?.[1]]})`);
 }
 
 export function testRow(page, label) {
