@@ -72,7 +72,12 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
 
   // A run in a terminal shows up, and so does a case that was added on disk.
   const waiting = '  - { id: slow, inputs: { query: wait }, outputs: { checks: [{ contains: wait }] } }\n';
-  shop.write('shop.cases.yaml', SUITE.replace('equals: You asked price deep', 'contains: asked') + waiting);
+  const writeAndLook = () => {
+    shop.write('shop.cases.yaml', SUITE.replace('equals: You asked price deep', 'contains: asked') + waiting);
+    return line('contains: asked').isVisible();
+  };
+  // The editor misses a change that is made before its file watcher has started again.
+  await expect.poll(writeAndLook, { ...PATIENCE, interval: 1000 }).toBe(true);
   await shop.cli(['run', '--case', 'price']);
   await expectTree('shop.cases.yaml (Passed)');
 
