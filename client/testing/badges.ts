@@ -12,6 +12,8 @@ export class Badges implements vscode.Disposable {
   });
 
   readonly onDidChange = this.changes.event;
+  /** They no longer fit their file, and wait for a newer run to take them away. */
+  areOutdated = false;
 
   constructor(private readonly controller: vscode.TestController) {}
 
@@ -29,17 +31,19 @@ export class Badges implements vscode.Disposable {
     return this.files.get(uri.fsPath)?.lines.has(line) ?? false;
   }
 
-  /** Marks the results as outdated, which takes their badges away and leaves the file to live verdicts. */
+  /** Marks the file's results as outdated, so that it is left to live verdicts. */
   withdraw(uri: vscode.Uri): void {
     const file = this.files.get(uri.fsPath);
-    if (!file) return;
-    this.files.delete(uri.fsPath);
+    if (!file || this.areOutdated) return;
+    this.areOutdated = true;
     this.controller.invalidateTestResults([...file.items]);
+    this.changes.fire();
   }
 
   /** A new run has taken the place of the last. */
   clear(): void {
     this.files.clear();
+    this.areOutdated = false;
     this.changes.fire();
   }
 

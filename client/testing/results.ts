@@ -71,6 +71,7 @@ export class TestResults implements vscode.Disposable {
   private readonly parts: vscode.Disposable[];
   private holds = 0;
   private runCount = 0;
+  private lastRequest?: vscode.TestRunRequest;
 
   constructor(
     private readonly controller: vscode.TestController,
@@ -79,13 +80,15 @@ export class TestResults implements vscode.Disposable {
     projects: Projects,
   ) {
     const note = () => this.behind.add();
-    this.parts = [this.behind, tree.onDidChange(note), projects.onDidChangeRuns(note)];
+    const outdated = badges.onDidChange(() => badges.areOutdated && note());
+    this.parts = [this.behind, outdated, tree.onDidChange(note), projects.onDidChangeRuns(note)];
   }
 
   /** The editor is not asked to keep the run across a reload, as the store does that. */
   createRun(request: vscode.TestRunRequest, name?: string): ShownRun {
     if (++this.runCount % RUNS_REMEMBERED === 0) this.showAllAgain();
     this.badges.clear();
+    this.lastRequest = request;
     return new ShownRun(this.controller.createTestRun(request, name, false), this.badges);
   }
 
@@ -135,7 +138,8 @@ export class TestResults implements vscode.Disposable {
         if (latest && this.isNews(latest)) unseen.push(latest);
       });
     }
-    if (unseen.length === 0 || this.holds > 0) return;
+    if (this.holds > 0) return;
+    if (unseen.length === 0) return this.dropOutdatedBadges();
     const run = this.createRun(new vscode.TestRunRequest(unseen.map(({ item }) => item)), 'Stored results');
     run.expect(unseen.length);
     // So that a suite with a failure does not look passed while the rest are on their way.
@@ -145,6 +149,13 @@ export class TestResults implements vscode.Disposable {
     } finally {
       run.end();
     }
+  }
+
+  /** Only a newer run takes badges away. This one is empty, and asks for the same tests to suit "Rerun Last Run". */
+  private dropOutdatedBadges(): void {
+    if (!this.badges.areOutdated) return;
+    const { include, exclude, profile } = this.lastRequest ?? {};
+    this.createRun(new vscode.TestRunRequest(include, exclude, profile), 'Edited since the last run').end();
   }
 
   private isNews({ item, past }: Latest): boolean {

@@ -87,6 +87,7 @@ test('a step is required or forbidden, and the case is run again with a judge wh
   const judged = panel.getByRole('article', { name: 'correctness' });
   await judged.getByText(/3 samples/).waitFor();
   await judged.getByText('unverified').first().waitFor();
+  await editor.page.locator('.test-error-content-widget').waitFor({ state: 'attached' });
   await editor.screenshot('judged');
   await judged
     .getByRole('button', { name: /^Step 1/ })
@@ -97,7 +98,8 @@ test('a step is required or forbidden, and the case is run again with a judge wh
   await detail.getByRole('button', { name: 'Must call', exact: true }).click();
   await editor.page.locator('.statusbar').getByText('Ln 14,').waitFor();
   await detail.getByRole('button', { name: 'Must not call' }).click();
-  await editor.page.locator('.statusbar').getByText('Ln 15,').waitFor();
+  await editor.page.locator('.statusbar').getByText('Ln 16,').waitFor();
+  await editor.page.locator('.test-error-content-widget').waitFor({ state: 'detached' });
   // The two checks are not saved yet, and are run all the same.
   await panel.getByRole('button', { name: 'Run this case again' }).click();
   await panel.getByRole('article', { name: 'forbidden_tools' }).waitFor();
