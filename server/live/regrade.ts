@@ -2,6 +2,7 @@ import { findingStatus } from '../../core/evaluators/assertion-patterns';
 import { evaluatorName, EVALUATORS } from '../../core/evaluators/catalog';
 import type { EvaluatorUse, Grading } from '../../core/evaluators/grading';
 import { gradeChecks } from '../../core/grade/checks';
+import { formatVerdict, NOT_GRADED } from '../../core/insight/wording';
 import type { PastResult } from '../../core/store/history';
 import type { Body } from '../../core/store/records';
 import {
@@ -137,6 +138,6 @@ function overall(
   if (status !== 'fail' && gating.includes(EDITED)) return EDITED;
   return {
     status,
-    reason: status === 'pass' ? '' : cause ? `${cause.evaluator}: ${cause.reason}` : 'Nothing grades it.',
+    reason: status === 'pass' ? '' : cause ? formatVerdict(cause) : NOT_GRADED,
   };
 }

@@ -45,8 +45,12 @@ export async function openFile(file, { width = 1200, ...options } = {}) {
   return page;
 }
 
+export const soon = (read) => expect.poll(read, { timeout: 20_000 });
+export const button = (page, name) => page.getByRole('button', { name }).first();
+export const goBack = (page) => page.getByRole('button', { name: 'Back', exact: true }).click();
+
 /** Waits for the texts of what a locator finds, each on one line, to meet a matcher. */
 export function textsOf(locator) {
   const read = async () => (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
-  return expect.poll(read, { timeout: 20_000 });
+  return soon(read);
 }

@@ -4,13 +4,11 @@ import { calls, HOSTILE, projectWithRuns, verdict } from '../insight/stored-run'
 import { TRACES } from '../loop/conversations';
 import { agent, COMMAND } from '../run/agents';
 import { project } from '../support/project';
-import { openFile, textsOf } from './open-panel';
+import { button, goBack, openFile, textsOf } from './open-panel';
 
-const button = (page, name) => page.getByRole('button', { name }).first();
 const list = (page) => page.getByRole('listbox', { name: 'Conversations' });
 const rows = (page) => list(page).getByRole('option');
 const questions = (page) => textsOf(rows(page).locator('.clip').and(page.locator('div:first-child > .codicon + *')));
-const goBack = (page) => page.getByRole('button', { name: 'Back', exact: true }).click();
 
 async function openProduction({ cli, path }, options) {
   expect(await cli(['report', '--html', 'report.html'])).toMatchObject({ exitCode: 0 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { calls, projectWithRuns, storeHostileRun, withStatuses } from '../insight/stored-run';
-import { openFile } from './open-panel';
+import { button, goBack, openFile, soon } from './open-panel';
 
 /** Has the CLI write a report, and opens it. The test fails if it makes a request. */
 async function openReport({ cli, path }, args, width = 1000) {
@@ -8,11 +8,8 @@ async function openReport({ cli, path }, args, width = 1000) {
   return openFile(path('report.html'), { width });
 }
 
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
-const button = (page, name) => page.getByRole('button', { name }).first();
 const rows = (page) => page.getByRole('listbox').getByRole('option');
 const firstLines = async (page) => (await rows(page).allInnerTexts()).map((text) => text.split('\n')[0]);
-const goBack = (page) => page.getByRole('button', { name: 'Back', exact: true }).click();
 
 async function expectOnlyText(page, text) {
   await page.getByText(text).first().waitFor();

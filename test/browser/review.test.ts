@@ -3,11 +3,10 @@ import { REVIEW_FILE } from '../../core/store/review-store';
 import { HOSTILE } from '../insight/stored-run';
 import { shop } from '../review/shop';
 import { openLivePanel } from './live-panel';
-import { openFile, textsOf } from './open-panel';
+import { openFile, soon, textsOf } from './open-panel';
 
 const refTo = (run, id) => ({ run, suite: 'shop.cases.yaml', case: id, config: null });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
 
 test('a failure is triaged by keyboard, and its cell in the heatmap leads back to it', async () => {
   const { root, run, review } = await shop();

@@ -1,10 +1,10 @@
 import type { Coverage, CoverageCell } from '../../core/insight/coverage';
 import { formatCounts } from '../../core/insight/wording';
 import { formatCount, plural } from '../../core/util/format';
-
 import { Section } from '../ui/page';
 import { Name } from './breakdowns';
 import { Drill } from './drill';
+import { Grid } from './grid';
 import { StatusBar } from './rate';
 
 /** Past these a grid cannot be read, and would slow the page. */
@@ -15,34 +15,20 @@ export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Co
   const isCut = rows.length > MOST.traits || distractors.length > MOST.distractors;
   return (
     <Section title="Coverage">
-      <div class="ov-grid">
-        <table aria-label="Cases by trait and distractor">
-          <thead>
-            <tr>
-              <td />
-              {columns.map((distractor) => (
-                <th scope="col" title={distractor ?? undefined}>
-                  <span>{distractor?.replaceAll('_', '_\u200B') ?? <i>no distractor</i>}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.slice(0, MOST.traits).map(({ trait, cells }) => (
-              <tr>
-                <th scope="row" class={cells.length === 0 ? 'muted' : undefined}>
-                  <Name text={trait} />
-                </th>
-                {columns.map((distractor) => (
-                  <td>
-                    <Cell trait={trait} cell={cells.find((cell) => cell.distractor === distractor)} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid
+        label="Cases by trait and distractor"
+        columns={columns}
+        unnamed="no distractor"
+        rows={rows.slice(0, MOST.traits)}
+        heading={({ trait, cells }) => (
+          <th scope="row" class={cells.length === 0 ? 'muted' : undefined}>
+            <Name text={trait} />
+          </th>
+        )}
+        cell={({ trait, cells }, distractor) => (
+          <Cell trait={trait} cell={cells.find((cell) => cell.distractor === distractor)} />
+        )}
+      />
       <p class="ov-note">
         Cases by trait and distractor. An empty cell is a gap in the suite.
         {isCut && ` Only the first ${MOST.traits} traits and ${MOST.distractors} distractors are shown.`}

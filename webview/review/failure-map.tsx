@@ -3,6 +3,7 @@ import type { ReviewSummary } from '../../core/insight/review/summary';
 import { formatCount, plural } from '../../core/util/format';
 import { capitalised, Name } from '../overview/breakdowns';
 import { Drill } from '../overview/drill';
+import { Grid } from '../overview/grid';
 import { host } from '../shell/connection';
 import type { Asked } from '../shell/use-query';
 import { Section } from '../ui/page';
@@ -61,34 +62,19 @@ function Heatmap({ run, map: { labels, traits } }: { run: string; map: FailureMa
   const most = Math.max(...rows.flatMap(({ cells }) => cells.map(({ count }) => count)));
   return (
     <>
-      <div class={columns.length > 4 ? 'ov-grid rv-grid' : 'ov-grid rv-grid rv-roomy'}>
-        <table aria-label="Failures by trait and label">
-          <thead>
-            <tr>
-              <td />
-              {columns.map(({ label }) => (
-                <th scope="col" title={label ?? undefined}>
-                  <span>{label?.replaceAll('_', '_\u200B') ?? <i>no label</i>}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ trait, cells }) => (
-              <tr>
-                <th scope="row">
-                  {trait === null ? <i class="ov-name clip muted">no trait</i> : <Name text={trait} />}
-                </th>
-                {columns.map(({ label }) => (
-                  <td>
-                    <Cell run={run} trait={trait} cell={cells.find((cell) => cell.label === label)} most={most} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid
+        label="Failures by trait and label"
+        class={columns.length > 4 ? 'rv-grid' : 'rv-grid rv-roomy'}
+        columns={columns.map(({ label }) => label)}
+        unnamed="no label"
+        rows={rows}
+        heading={({ trait }) => (
+          <th scope="row">{trait === null ? <i class="ov-name clip muted">no trait</i> : <Name text={trait} />}</th>
+        )}
+        cell={({ trait, cells }, label) => (
+          <Cell run={run} trait={trait} cell={cells.find((cell) => cell.label === label)} most={most} />
+        )}
+      />
       <p class="ov-note">
         Failures by trait and label.
         {labels.some(({ suggested }) => suggested > 0) && ' +N: suggested, and not yet accepted.'}
