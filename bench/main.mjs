@@ -24,6 +24,8 @@ if (process.env.CASETRACE_BENCH_ISOLATED) {
   const machine = `${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   console.log(`${machine}, Node ${process.versions.node}, ${peers.join(', ')}, seed ${SEED}.`);
   for (const name of wanted) await (await import(`./${name}.mjs`)).default();
+  // Nothing that a server or a browser left open may keep the benchmark from ending.
+  process.exit();
 } else {
   await installPeers();
   await execa('npm', ['run', 'package'], { stdout: 'ignore', stderr: 'inherit' });
