@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../core/trace/status';
+import { URGENCY } from '../core/trace/urgency';
 import type { Status } from '../core/trace/verdict';
 import { formatCount } from '../core/util/format';
-
-/** What most needs a look comes first. */
-const URGENCY: Status[] = ['fail', 'error', 'ungraded', 'pass'];
 
 const LOOKS: Record<Status, { icon: string; color: string; word: string }> = {
   fail: { icon: 'error', color: 'testing.iconFailed', word: 'failed' },
@@ -12,10 +10,6 @@ const LOOKS: Record<Status, { icon: string; color: string; word: string }> = {
   ungraded: { icon: 'circle-slash', color: 'testing.iconSkipped', word: 'ungraded' },
   pass: { icon: 'pass', color: 'testing.iconPassed', word: 'passed' },
 };
-
-export function byUrgency(a: { status: Status }, b: { status: Status }): number {
-  return URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status);
-}
 
 export function worstOf(summary: Summary): Status {
   return URGENCY.find((status) => summary[status] > 0) ?? 'ungraded';

@@ -5,7 +5,7 @@ import { URI } from 'vscode-uri';
 import { SuiteDocument } from '../core/suite/document';
 import { findConfigFile, findSuiteFiles, isConfigFile } from '../core/suite/find';
 import { readSuiteText, UnreadableFile } from '../core/suite/load';
-import { findProjectRoot, findUp, isInside } from '../core/system/files';
+import { findProjectRoot, findUp, isInside, ROOT_MARKERS } from '../core/system/files';
 import { stampOf } from '../core/system/stamp';
 import { UserError } from '../core/util/errors';
 import { Project } from './project';
@@ -29,7 +29,7 @@ export class Workspace {
   get searched(): string[] {
     const strays = this.openFiles.filter(({ path }) => !this.folders.some((folder) => isInside(folder, path)));
     // With no repository, the file's folder may be a whole home folder, so only the file itself is looked at.
-    const around = ({ path }: SourceFile) => findUp(dirname(path), '.casetrace', '.git') ?? path;
+    const around = ({ path }: SourceFile) => findUp(dirname(path), ...ROOT_MARKERS) ?? path;
     return [...new Set([...this.folders, ...strays.map(around)])];
   }
 

@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Result } from '../../core/store/records';
 import type { ResultKey } from '../../core/trace/result-key';
+import { byUrgency } from '../../core/trace/urgency';
 import { UserError } from '../../core/util/errors';
 import type { LensArgument } from '../../server/protocol';
 import { resultRoute } from '../../webview/protocol/routes';
 import type { Services } from '../services';
 import { traceOfMessage } from '../testing/messages';
 import { nodeOf, type SuiteTests, type TestNode } from '../testing/suite-tests';
-import { byUrgency } from '../status';
 import { caseOf, suiteOf, type Subject } from './subject';
 
 type Kind = 'run' | 'regrade';

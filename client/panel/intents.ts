@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { isInside } from '../../core/system/files';
 import type { Step } from '../../core/trace/trace';
 import { UserError } from '../../core/util/errors';
 import { isObject, type Json } from '../../core/util/json';
@@ -45,8 +46,7 @@ export function carryOut(intent: Intent, context: IntentContext): Promise<void> 
 /** A run may have been copied from anywhere, so a path in it counts only if it names a YAML file of this project. */
 function suiteUri(root: string, path: string): vscode.Uri {
   const file = resolve(root, path);
-  const inside = relative(root, file);
-  if (inside.split(sep)[0] === '..' || isAbsolute(inside) || !/\.ya?ml$/.test(file)) {
+  if (!isInside(root, file) || !/\.ya?ml$/.test(file)) {
     throw new UserError(`${path} is not a suite of this project.`);
   }
   if (!existsSync(file)) throw new UserError(`${path} has been moved or deleted since this run.`);

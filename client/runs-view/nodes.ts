@@ -1,7 +1,7 @@
 import type { Result, RunInfo } from '../../core/store/records';
+import { byUrgency } from '../../core/trace/urgency';
 import { UserError } from '../../core/util/errors';
 import type { Project } from '../projects';
-import { byUrgency } from '../status';
 
 /** A list longer than this goes on under a last node, as the editor draws every child of a node at once. */
 const PAGE = 200;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Result, Run } from '../store/records';
+import { byUrgency } from '../trace/urgency';
 import { statusSchema, type Status } from '../trace/verdict';
 import { FIGURE_KEYS, FIGURES, measurer, type FigureKey } from './figures';
 import { DIMENSION_KEYS, DIMENSIONS, statusBy } from './slices';
@@ -35,8 +36,6 @@ export interface Match {
   value?: number;
 }
 
-const URGENCY: Record<Status, number> = { fail: 0, error: 1, ungraded: 2, pass: 3 };
-
 export function statusUnder({ evaluator }: Filter, result: Result): Status {
   return evaluator === undefined ? result.status : statusBy(evaluator, result);
 }
@@ -48,7 +47,7 @@ export function resultsBehind(run: Run, filter: Filter): Match[] {
     .map((result) => ({ result, status: statusUnder(filter, result) }))
     .filter(({ status }) => filter.status === undefined || status === filter.status);
   if (filter.figure) return rankBy(filter.figure, run, matches);
-  return matches.sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
+  return matches.sort(byUrgency);
 }
 
 function rankBy(key: FigureKey, { header }: Run, matches: Match[]): Match[] {

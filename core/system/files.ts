@@ -37,8 +37,11 @@ export function findUp(start: string, ...names: string[]): string | undefined {
   }
 }
 
+/** What a project's root holds. */
+export const ROOT_MARKERS = ['.casetrace', '.git'];
+
 export function findProjectRoot(start: string): string {
-  return findUp(start, '.casetrace', '.git') ?? resolve(start);
+  return findUp(start, ...ROOT_MARKERS) ?? resolve(start);
 }
 
 /** A path as it is stored: from the project root, with forward slashes, the same on every machine. */
