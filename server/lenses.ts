@@ -14,7 +14,7 @@ function command(title: string, name: string, argument: LensArgument): Command {
 }
 
 /** The cases whose results are worth reading before the editor asks for them. */
-export function eagerCases(file: SourceFile): PlacedCase[] {
+function eagerCases(file: SourceFile): PlacedCase[] {
   const { pieces } = file.document;
   return casesIn(pieces.length <= SMALL_SUITE ? pieces : file.nearPieces).slice(0, SMALL_SUITE);
 }

@@ -21,7 +21,7 @@ import { colors, print, printJson, printNote } from '../output';
 import { printCaveats } from '../report/layout';
 import { changesOf, itemName, type ChangeFlags } from '../review/changes';
 import { printAttempt, printFailures, printQueue, type AttemptReport } from '../review/print-review';
-import { interruptible } from '../run/interrupt';
+import { unlessCancelled } from '../run/interrupt';
 
 interface Options extends ChangeFlags, Sampling {
   case?: string;
@@ -145,13 +145,8 @@ export async function execute(command: Command): Promise<ExitCode> {
     list(store, run, options);
     return EXIT.passed;
   }
-  return interruptible(async (signal) => {
-    try {
-      await reviewOne(store, targetOf(store, run, options), options, signal);
-      return EXIT.passed;
-    } catch (error) {
-      if (signal.aborted) return EXIT.cancelled;
-      throw error;
-    }
+  return unlessCancelled(options.json, async (signal) => {
+    await reviewOne(store, targetOf(store, run, options), options, signal);
+    return EXIT.passed;
   });
 }

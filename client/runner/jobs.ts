@@ -7,6 +7,7 @@ import { resumeRun, startRun } from '../../core/run/start';
 import { loadSuites, suiteFilesOf } from '../../core/run/suites';
 import { History } from '../../core/store/history';
 import { Store } from '../../core/store/store';
+import type { Overlay } from '../../core/suite/load';
 import type { Suite } from '../../core/suite/suite';
 import { labelOf } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
@@ -20,7 +21,7 @@ export class InvalidSuites extends Error {
   }
 }
 
-export async function perform(job: Job, overlay: Record<string, string>, options: EngineOptions): Promise<Outcome> {
+export async function perform(job: Job, overlay: Overlay, options: EngineOptions): Promise<Outcome> {
   const { root } = options;
   const load = (files: string[]): Suite[] => {
     const { suites, diagnostics } = loadSuites(files, { root, overlay });

@@ -2,12 +2,13 @@ import { expandKnown, readDotEnv } from '../run/environment';
 import type { EngineOptions } from '../run/options';
 import { Redactor } from '../run/redactor';
 import { findSecrets } from '../run/secrets';
+import type { Environment } from '../system/environment';
 import { UserError } from '../util/errors';
 import { judgingSuite } from './suites';
 
 export type NoteAccess = Pick<EngineOptions, 'env' | 'storedKeys'>;
 
-function secretsOf(root: string, path: string | undefined, env: NoteAccess['env']): string[] {
+function secretsOf(root: string, path: string | undefined, env: Environment): string[] {
   try {
     const suite = judgingSuite(root, path);
     const dotEnv = readDotEnv(suite, root);

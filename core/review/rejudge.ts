@@ -7,12 +7,13 @@ import { DEFAULT_CONCURRENCY, type EngineOptions } from '../run/options';
 import { Session } from '../run/session';
 import type { EntryOf, Mark } from '../store/review-records';
 import { ReviewStore } from '../store/review-store';
+import type { Overlay } from '../suite/load';
 import type { Suite } from '../suite/suite';
 import { groupBy } from '../util/collections';
 import { UserError } from '../util/errors';
 import { canonicalJson } from '../util/json';
 import { entryId, itemDigest, timeAfter } from './identity';
-import { judgingSuite, type Overlay } from './suites';
+import { judgingSuite } from './suites';
 
 /** What to change in each suite's judge. With nothing, it is the judge as it is set up today. */
 export type JudgeChange = Partial<Pick<JudgeSettings, 'model' | 'base_url' | 'api_key_env' | 'samples'>>;

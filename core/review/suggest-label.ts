@@ -6,11 +6,12 @@ import { askJson } from '../model/ask-json';
 import type { EngineOptions } from '../run/options';
 import { Session } from '../run/session';
 import { ReviewStore } from '../store/review-store';
+import type { Overlay } from '../suite/load';
 import { UserError } from '../util/errors';
 import { truncate } from '../util/format';
 import { entryId, subjectOf, timeAfter, type Reviewable } from './identity';
 import { failureLabelsOf, gradedBy } from './labels';
-import { judgingSuite, type Overlay } from './suites';
+import { judgingSuite } from './suites';
 
 /** Small enough for a local model's usual context. */
 const TRACE_CHARS = 12_000;

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
-import { loadSuite } from '../suite/load';
+import { join, resolve } from 'node:path';
+import { loadSuite, type Overlay } from '../suite/load';
 import type { Suite } from '../suite/suite';
+import { isInside } from '../system/files';
 import { UserError } from '../util/errors';
-
-export type Overlay = Record<string, string>;
 
 const STAND_IN = { file: 'reviews.cases.yaml', text: '- id: review\n  inputs: { query: review }\n' };
 
@@ -14,7 +13,7 @@ const STAND_IN = { file: 'reviews.cases.yaml', text: '- id: review\n  inputs: { 
  */
 export function judgingSuite(root: string, path: string | undefined, overlay: Overlay = {}): Suite {
   const named = resolve(root, path ?? '');
-  const exists = named.startsWith(join(root, sep)) && /\.ya?ml$/.test(named) && existsSync(named);
+  const exists = isInside(root, named) && /\.ya?ml$/.test(named) && existsSync(named);
   const file = exists ? named : join(root, STAND_IN.file);
   const { suite, diagnostics } = loadSuite(file, {
     root,

@@ -24,10 +24,12 @@ export interface FileDiagnostic {
   message: string;
 }
 
+/** Unsaved text, by absolute path. */
+export type Overlay = Record<string, string>;
+
 export interface LoadOptions {
   root: string;
-  /** Unsaved text, by absolute path. */
-  overlay?: Record<string, string>;
+  overlay?: Overlay;
   /** Also give hints. */
   advice?: boolean;
   /** Names of tools in stored traces, which misspelt ones are found by. */

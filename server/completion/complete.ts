@@ -2,7 +2,7 @@ import { InsertTextFormat, type CompletionItem } from 'vscode-languageserver';
 import { textOf } from '../../core/suite/yaml/tree';
 import type { Place } from '../cursor';
 import type { SourceFile } from '../source-file';
-import { keyOffers, valueOffers, type Offer } from './offers';
+import { escapeSnippet, keyOffers, valueOffers, type Offer } from './offers';
 import { PLACEHOLDER, slotAt, type Slot } from './slot';
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
@@ -61,9 +61,7 @@ function offersFor(file: SourceFile, slot: Slot): Offer[] {
   const { node, shape } = place;
   if (!shape) return [];
   const onlyNames = (offers: Offer[]) =>
-    offers.flatMap((offer) =>
-      offer.name === undefined ? [] : [{ ...offer, snippet: offer.name.replace(/[$}\\]/g, '\\$&') }],
-    );
+    offers.flatMap((offer) => (offer.name === undefined ? [] : [{ ...offer, snippet: escapeSnippet(offer.name) }]));
 
   if (slot.kind === 'key') {
     const isOnlyKey = node.kind === 'map' && node.entries.length === 1 && !node.flow;

@@ -28,11 +28,11 @@ const PATTERNS = [
   ['Asks about X before Y', 'Asks about ${1:what is unclear} before ${2:answering}'],
 ] as const;
 
-const literal = (text: string) => text.replace(/[$}\\]/g, '\\$&');
+export const escapeSnippet = (text: string) => text.replace(/[$}\\]/g, '\\$&');
 
 function nameOffer(name: string, kind: CompletionItemKind, detail?: string, meaning?: string): Offer {
   const documentation = meaning ? markdown(asPlain(meaning)) : undefined;
-  return { label: name, kind, name, snippet: literal(flowText(name)), detail, documentation };
+  return { label: name, kind, name, snippet: escapeSnippet(flowText(name)), detail, documentation };
 }
 
 /** The keys that the map at `place` may still take. */
@@ -149,7 +149,7 @@ function newCase(file: SourceFile, inFlow: boolean, { label, key, demand }: (typ
   const id = nextFreeId(caseIds(file.document));
   const { indent, indentsLists } = styleOf(file.document);
   const [idStop, query, trait, goal] = [
-    `\${1:${literal(flowText(id))}}`,
+    `\${1:${escapeSnippet(flowText(id))}}`,
     '${2:What the user asks}',
     `\${4|${[...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name)).join(',')}|}`,
     '${5:Why this case exists}',

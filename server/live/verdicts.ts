@@ -14,7 +14,7 @@ const WORST_FIRST: LiveStatus[] = ['fail', 'error', 'stale', 'ungraded', 'pass']
 export const MARKS: Record<LiveStatus, string> = { pass: '✓', fail: '✗', error: '!', ungraded: '?', stale: '↻' };
 
 /** The worst of several judgements, saying which matrix entries it is true of. */
-export function summarize(entries: EntryJudgement[]): Omit<LineVerdict, 'line'> | undefined {
+function summarize(entries: EntryJudgement[]): Omit<LineVerdict, 'line'> | undefined {
   const status = WORST_FIRST.find((each) => entries.some((entry) => entry.status === each));
   const worst = entries.filter((entry) => entry.status === status);
   const [first] = worst;

@@ -33,7 +33,7 @@ const RULES: Rule[] = [
 ];
 
 /** A failure that does not tell its cause, such as a missing word, gets no guess. */
-export function suggestFromChecks(attempt: Attempt): Suggestion | undefined {
+function suggestFromChecks(attempt: Attempt): Suggestion | undefined {
   const failed = attempt.verdicts.filter(({ status }) => status === 'fail');
   for (const { label, evaluators, when } of RULES) {
     const cause = failed.find(

@@ -12,7 +12,7 @@ export interface Citation {
 }
 
 /** What went wrong comes first, then what is unknown, and what decides nothing comes after what does. */
-export function byUrgency(verdicts: readonly Verdict[]): { verdict: Verdict; index: number }[] {
+export function inReadingOrder(verdicts: readonly Verdict[]): { verdict: Verdict; index: number }[] {
   const rank = ({ status, gate }: Verdict) =>
     status === 'pass' ? 9 : ['fail', 'error', 'ungraded'].indexOf(status) + (gate === false ? 3 : 0);
   return verdicts.map((verdict, index) => ({ verdict, index })).sort((a, b) => rank(a.verdict) - rank(b.verdict));
@@ -36,7 +36,7 @@ export function citationsOf(verdicts: readonly Verdict[]): Map<number, Citation[
       if (!repeated) byStep.set(step, [...known, { ...citation, quote }]);
     }
   };
-  for (const { verdict, index } of byUrgency(verdicts)) {
+  for (const { verdict, index } of inReadingOrder(verdicts)) {
     const { evaluator, status, at, evidence = [], findings = [] } = verdict;
     const cited = new Set(findings.flatMap((finding) => finding.evidence.map(({ step }) => step)));
     // A finding says more about a step than the verdict that it is part of.

@@ -4,7 +4,7 @@ import type { Trace } from '../../../core/trace/trace';
 import type { Verdict } from '../../../core/trace/verdict';
 import { truncate } from '../../../core/util/format';
 import { excerptOf } from '../../content/excerpt';
-import { byUrgency, evidenceOf } from './citations';
+import { inReadingOrder, evidenceOf } from './citations';
 import { rowOf } from './outline';
 
 /** More than a screenful. The rest of a long trace follows the first paint. */
@@ -14,7 +14,7 @@ const TEXT_LENGTH = 20_000;
 /** The step that best answers "why did this fail?". */
 function openingStep(trace: Trace, verdicts: readonly Verdict[]): number | undefined {
   const { steps } = trace;
-  const failed = byUrgency(verdicts).filter(({ verdict }) => verdict.status === 'fail');
+  const failed = inReadingOrder(verdicts).filter(({ verdict }) => verdict.status === 'fail');
   const blamed = failed.flatMap(({ verdict }) => evidenceOf(verdict)).find(({ step }) => step !== undefined);
   const proper = steps.filter(({ kind }) => kind !== 'other');
   return blamed?.step ?? (proper.find(hasFailed) ?? countedSteps(trace)[0] ?? proper[0] ?? steps[0])?.id;

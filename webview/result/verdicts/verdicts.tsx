@@ -7,7 +7,7 @@ import { StatusIcon } from '../../ui/icon';
 import { Fold } from '../../ui/page';
 import { Paged } from '../../ui/paged';
 import { Notice } from '../../ui/states';
-import { byUrgency, evidenceOf } from '../data/citations';
+import { inReadingOrder, evidenceOf } from '../data/citations';
 import { useInspection } from '../inspection';
 import { Pairs } from '../pairs';
 import { EvidenceList, SourceLink } from './evidence';
@@ -85,7 +85,7 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
 
 export function Verdicts() {
   const { digest } = useInspection();
-  const all = byUrgency(digest.verdicts);
+  const all = inReadingOrder(digest.verdicts);
 
   const passed = all.filter(({ verdict }) => verdict.status === 'pass');
   const others = all.slice(0, all.length - passed.length);
