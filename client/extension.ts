@@ -11,6 +11,7 @@ import { guarded, registerCommands } from './faults';
 import { SavedJudge } from './judge/saved';
 import { setUpJudge } from './judge/set-up';
 import { createLanguageClient } from './language-client';
+import { keepLensesFresh } from './lenses';
 import { registerLiveVerdicts } from './live-verdicts';
 import { log } from './log';
 import { registerOnboarding } from './onboarding/onboarding';
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...[runner, explorer, projects, liveVerdicts, client, log],
     projects.onDidChangeRuns((changed) => changed.forEach(({ root }) => panel.refresh(root))),
+    keepLensesFresh(client),
     registerRunsView(services),
     registerReviewCommands(services),
     registerOnboarding(context),

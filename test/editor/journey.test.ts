@@ -56,6 +56,7 @@ test('from a misspelt trait to the failing tool call, and on to a live verdict',
   await editor.panel().getByText('get_specs').first().waitFor();
   await editor.panel().getByText('search_catalog').first().waitFor();
   await page.locator('.test-error-content-widget', { hasText: 'does not contain "Vela 27C"' }).waitFor();
+  await page.locator('.codelens-decoration a', { hasText: 'naive: fail' }).waitFor();
   await editor.screenshot('journey-4-result');
 
   // A check is graded again as it is typed, with no new run.

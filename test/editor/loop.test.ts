@@ -102,8 +102,6 @@ test('a production trace becomes a case, fails, is triaged and overridden, and t
   await button(panel, 'Agent: 1 failure').waitFor();
   await button(panel, 'refusal with hallucinated_claim: 1 failure').waitFor();
 
-  // The suite lost the focus before its lenses were drawn.
-  await editor.page.locator('.view-line', { hasText: 'source: production' }).click();
   await editor.clickLens('Source trace');
   await panel.getByText('Nothing was booked').waitFor();
 });
@@ -127,7 +125,6 @@ test('without trust a case is made with no judge, as one edit that keeps unsaved
   const typed = text.replace('Bookings', 'Bookings 2027');
   await expectSaved(editor, read).toBe(typed);
   await editor.press('ControlOrMeta+Shift+z');
-  // An editor that loses the focus stops refreshing its lenses.
   await editor.page.locator('.codelens-decoration a', { hasText: 'Source trace' }).waitFor();
   await expectSaved(editor, read, (saved) => parse(saved.replace(typed, ''))).toMatchObject([
     { id: 'find-room-lisbon', metadata: { source: 'production' } },

@@ -8,7 +8,8 @@ import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trac
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { toolCalls } from '../../core/trace/queries';
-import { readMessages, readModelResponse } from '../../core/trace/read/messages';
+import { MessageReader, readUtterances } from '../../core/trace/read/message/shapes';
+import { traceOfUtterances } from '../../core/trace/read/messages';
 import { decodeOtlp } from '../../core/trace/read/otlp';
 import { spanOfModelCall, traceOfSpans } from '../../core/trace/read/spans';
 import { readReportedSteps } from '../../core/trace/read/steps';
@@ -20,6 +21,11 @@ const kinds = (trace) => trace.steps.map((step) => step.kind).join(' ');
 const user = (content) => ({ role: 'user', content });
 const said = (content) => ({ role: 'assistant', content });
 const result = (tool_call_id, content) => ({ role: 'tool', tool_call_id, content });
+
+function readMessages(messages) {
+  const { utterances, unread } = new MessageReader().read(messages);
+  return traceOfUtterances(utterances, unread);
+}
 
 describe('messages', () => {
   test('a reused call id pairs each result with its own call', () => {
@@ -125,7 +131,7 @@ describe('messages', () => {
       usage: { input_tokens: 4, cache_creation_input_tokens: 5, output_tokens: 2 },
     },
   ])('reads one model response %#', (response) => {
-    expect(readModelResponse(response)).toMatchObject({
+    expect(readUtterances(response).at(-1)).toMatchObject({
       text: 'Wait',
       calls: [{ id: 'c1', name: 'get_price', input: ARGS }, { id: 'c2' }],
       usage: { input_tokens: 9, output_tokens: 2 },

@@ -1,10 +1,8 @@
 import { sumKnown } from '../../util/collections';
 import { plural } from '../../util/format';
-import type { Json } from '../../util/json';
 import { addUsage } from '../queries';
 import { TRACE_VERSION, type Step, type Trace } from '../trace';
 import { checkDepth } from './limits';
-import { MessageReader, readUtterances } from './message/shapes';
 import { Unanswered } from './message/unanswered';
 import {
   answerOf,
@@ -16,17 +14,6 @@ import {
   type Utterance,
 } from './message/utterance';
 import { elapsed, isoTime } from './values';
-
-/** A conversation as a trace. It takes a list of messages or Responses items, a request body, or a response. */
-export function readMessages(messages: Json): Trace {
-  const { utterances, unread } = new MessageReader().read(messages);
-  return traceOfUtterances(utterances, unread);
-}
-
-/** The text, calls and usage of one Chat Completions, Responses or Anthropic Messages response. */
-export function readModelResponse(response: Json): Utterance | undefined {
-  return readUtterances(response).findLast((said) => said.role === 'assistant');
-}
 
 export function traceOfUtterances(utterances: readonly Utterance[], unread = 0): Trace {
   const began = utterances.find((said) => said.time !== undefined)?.time;
