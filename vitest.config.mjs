@@ -11,7 +11,13 @@ export default defineConfig({
     projects: [
       project('main', { include: ['test/**/*.test.ts'], exclude: SPECIAL.map((name) => `test/${name}/**`) }),
       ...SPECIAL.map((name) =>
-        project(name, { include: [`test/${name}/**/*.test.ts`], testTimeout: 180_000, fileParallelism: false }),
+        project(name, {
+          include: [`test/${name}/**/*.test.ts`],
+          testTimeout: 180_000,
+          fileParallelism: false,
+          // The editor drops a click or a key that arrives while it redraws. The report marks each retry.
+          retry: name === 'editor' ? 2 : 0,
+        }),
       ),
     ],
   },

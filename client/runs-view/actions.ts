@@ -91,7 +91,7 @@ async function confirmAndDelete({ projects }: Services, question: string, runs: 
 
 export async function deleteRuns(services: Services, runs: RunNode[]): Promise<void> {
   const [first] = runs;
-  if (!first) return;
+  if (!first) throw new UserError('The list of runs has just changed. Choose the run again.');
   await confirmAndDelete(
     services,
     `Delete ${runs.length === 1 ? `run ${first.id}` : plural(runs.length, 'run')}?`,

@@ -14,20 +14,26 @@ function runsAmong(clicked?: Node, selected?: Node[]): RunNode[] {
 export function registerRunsView(services: Services): vscode.Disposable {
   const { projects } = services;
   const changes = new vscode.EventEmitter<void>();
+  let showsRunning = false;
   const view = vscode.window.createTreeView<Node>('casetrace.runs', {
     canSelectMany: true,
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getChildren: (node) => (node ? childrenOf(node) : topNodes(projects.all())),
-      getTreeItem: itemOf,
+      getTreeItem(node) {
+        showsRunning ||= node.kind === 'run' && node.info?.state === 'running';
+        return itemOf(node);
+      },
     },
   });
   return vscode.Disposable.from(
     view,
     changes,
+    changes.event(() => (showsRunning = false)),
     projects.onDidChangeRuns(() => changes.fire()),
-    // A run that is killed changes no file, so that is noticed only by looking again.
-    view.onDidChangeVisibility(({ visible }) => visible && changes.fire()),
+    // A run that is killed changes no file, so that is noticed only by looking again. A needless refresh would make
+    // the editor forget the row whose menu is open.
+    view.onDidChangeVisibility(({ visible }) => visible && showsRunning && changes.fire()),
     registerCommands({
       'casetrace.openLatestRun': () => openLatest(services),
       'casetrace.runs.open': (node: Node) => open(services, node),
