@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { isInside } from '../../core/system/files';
+import { keyOnly } from '../../core/trace/result-key';
 import type { Step } from '../../core/trace/trace';
 import { UserError } from '../../core/util/errors';
 import { isObject, type Json } from '../../core/util/json';
@@ -56,7 +57,7 @@ function suiteUri(root: string, path: string): vscode.Uri {
 async function runCase({ ref }: IntentOf<'runCase'>, { source, services }: IntentContext): Promise<void> {
   const { result } = findResult(source, ref);
   suiteUri(source.root, result.suite);
-  await services.runCase(source.root, { suite: result.suite, case: result.case, config: result.config });
+  await services.runCase(source.root, keyOnly(result));
 }
 
 async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, context: IntentContext): Promise<void> {

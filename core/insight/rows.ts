@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Result, Run } from '../store/records';
-import type { ResultKey } from '../trace/result-key';
+import { keyOnly, type ResultKey } from '../trace/result-key';
 import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
 import { oneLine } from '../util/format';
@@ -74,7 +74,7 @@ function cellOf(match: Match, { evaluator }: Filter): Cell {
   const { result, status, value } = match;
   const preview = result.shown?.preview ?? null;
   return {
-    key: { suite: result.suite, case: result.case, config: result.config },
+    key: keyOnly(result),
     status,
     answer: preview && oneLine(preview, TEXT_LENGTH),
     reason: oneLine(evaluator === undefined ? reasonOf(result) : reasonBy(evaluator, result, status), TEXT_LENGTH),

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Attempt, Planned, Run, RunEnd } from '../store/records';
 import { foldResult } from '../store/results';
 import type { AttemptRecord, RunWriter } from '../store/writer';
+import { keyOnly } from '../trace/result-key';
 import { tally } from '../trace/status';
 import { sumKnown } from '../util/collections';
 import { messageOf, UserError } from '../util/errors';
@@ -18,8 +19,6 @@ export interface Task {
   missing: number[];
   attempt(number: number, signal: AbortSignal): Promise<AttemptRecord>;
 }
-
-const keyOnly = ({ suite, case: id, config }: Planned) => ({ suite, case: id, config });
 
 /** Watches what a run has cost against `maxCostUsd`. A re-grade does not pay for the agent again. */
 function watchBudget(session: Session, stored: readonly Attempt[], callsAgent: boolean) {

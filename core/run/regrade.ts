@@ -4,7 +4,7 @@ import type { Attempt, Body, Planned, Result, Run, SuiteRecord } from '../store/
 import { Store } from '../store/store';
 import { gradingFingerprint, inputsFingerprint } from '../suite/case-fingerprint';
 import type { Suite } from '../suite/suite';
-import { keyOf, labelOf, type ResultKey } from '../trace/result-key';
+import { keyOnly, keyOf, labelOf, type ResultKey } from '../trace/result-key';
 import { userTurns } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { UserError } from '../util/errors';
@@ -42,7 +42,7 @@ class Regrading {
         return this.session.grade(work.suite, work.case, { ...body, case: snapshot }, signal);
       });
     }
-    this.needsRun.push({ suite: now.suite, case: now.case, config: now.config });
+    this.needsRun.push(keyOnly(now));
     const reason = 'The inputs or the matrix entry changed after this trace was recorded. Run the case again.';
     const stale: Verdict = {
       evaluator: 'inputs',

@@ -120,18 +120,11 @@ export class Store {
     rmSync(folder, { recursive: true, force: true });
   }
 
-  /** The runs that `prune` would delete. */
+  /** All runs but the newest `keep` and those under way. */
   prunable(keep: number): string[] {
     return this.runIds()
       .slice(keep)
       .filter((id) => !isBeingWritten(this.folderOf(id)));
-  }
-
-  /** Deletes all but the newest runs and those under way, and gives the deleted ids. */
-  prune(keep: number): string[] {
-    const ids = this.prunable(keep);
-    for (const id of ids) this.delete(id);
-    return ids;
   }
 
   /** Makes the store's folder, which keeps itself out of git. */

@@ -4,6 +4,11 @@ import * as z from 'zod';
 export const resultKeySchema = z.object({ suite: z.string(), case: z.string(), config: z.string().nullable() });
 export type ResultKey = z.infer<typeof resultKeySchema>;
 
+/** The identity alone, from anything that has one. */
+export function keyOnly({ suite, case: id, config }: ResultKey): ResultKey {
+  return { suite, case: id, config };
+}
+
 /** The identity as one string, for maps. */
 export function keyOf(result: ResultKey): string {
   return JSON.stringify([result.suite, result.case, result.config]);

@@ -9,6 +9,7 @@ import { intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
 import { Badge, Button, Link, Select } from '../ui/controls';
+import { PreviousNext } from '../ui/previous-next';
 import { STATUS_WORDS, StatusIcon } from '../ui/icon';
 import { Page } from '../ui/page';
 import { formatMoment } from '../ui/time';
@@ -143,20 +144,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
             {failures.place > 0
               ? `Failure ${failures.place} of ${failures.count}`
               : `${plural(failures.count, 'failure')} in this run`}
-            <Button
-              icon="arrow-up"
-              label="Previous failure"
-              shortcut="P"
-              disabled={!failures.previous}
-              onClick={() => moveTo(failures.previous)}
-            />
-            <Button
-              icon="arrow-down"
-              label="Next failure"
-              shortcut="N"
-              disabled={!failures.next}
-              onClick={() => moveTo(failures.next)}
-            />
+            <PreviousNext noun="failure" among={failures} moveTo={moveTo} />
           </div>
         )}
       </div>

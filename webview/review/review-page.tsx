@@ -15,6 +15,7 @@ import { go, useRemembered } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
 import { useQuery } from '../shell/use-query';
 import { Badge, Button, Link } from '../ui/controls';
+import { PreviousNext } from '../ui/previous-next';
 import { StatusIcon } from '../ui/icon';
 import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
@@ -96,20 +97,7 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
       {!hidden && <Link to={resultRoute(ref.run, ref)}>All verdicts</Link>}
       {queue && (
         <div class="actions">
-          <Button
-            icon="arrow-up"
-            label="Previous entry"
-            shortcut="P"
-            disabled={!queue.previous}
-            onClick={() => moveTo(queue.previous)}
-          />
-          <Button
-            icon="arrow-down"
-            label="Next entry"
-            shortcut="N"
-            disabled={!queue.next}
-            onClick={() => moveTo(queue.next)}
-          />
+          <PreviousNext noun="entry" among={queue} moveTo={moveTo} />
         </div>
       )}
     </>
