@@ -21,6 +21,15 @@ const FIGURE_COLUMNS = [
 const COLUMNS = ['suite', 'case', 'config', 'status', 'passes', 'attempts', 'question', 'answer', 'reason'];
 const LABEL_COLUMNS = ['traits', 'distractors', 'tags'] as const;
 
+const FIGURE_LIKE = /^\d[\d.,:/ -]*(?:e\d+|%)?$/i;
+const READS_AS_WRITTEN = /^(?:0|[1-9]\d{0,10})$/;
+
+/** Quotes do not stop a spreadsheet from making 7 of 007, 1.1 of 1.10, or a date of 3-4. */
+function textCell(text: string): string {
+  const cut = truncate(text, CELL_LENGTH);
+  return FIGURE_LIKE.test(cut) && !READS_AS_WRITTEN.test(cut) ? `'${cut}` : cut;
+}
+
 /** A row per result. An empty cell is unknown. */
 export function toCsv(run: Run, bodies: BodyReader): string {
   const evaluators = [...groupByEach(run.results, DIMENSIONS.evaluator).keys()];
@@ -50,6 +59,6 @@ export function toCsv(run: Run, bodies: BodyReader): string {
     record_delimiter: 'windows',
     quoted_string: true,
     escape_formulas: true,
-    cast: { string: (text) => truncate(text, CELL_LENGTH), number: (value) => String(Number(value.toPrecision(10))) },
+    cast: { string: textCell, number: (value) => String(Number(value.toPrecision(10))) },
   });
 }

@@ -72,6 +72,15 @@ test('CSV has whole answers, empty cells for unknown figures, and a column for e
   expect(rows[1].answer.length).toBeLessThan(32_767);
 });
 
+test('CSV keeps text that a spreadsheet would turn into another number or a date', async () => {
+  const { store, cli, read } = projectWithRuns();
+  const ids = ['007', '1.10', '3-4', '1e5', '4111111111111111', '42', '7 days'];
+  store(ids.map((id) => ({ case: id, attempts: [{ trace: { output: 'yes' } }] })));
+  await cli(['report', '--csv', 'r.csv']);
+  const cells = parse(read('r.csv'), { bom: true, columns: true }).map((row) => row.case);
+  expect(cells).toEqual(["'007", "'1.10", "'3-4", "'1e5", "'4111111111111111", '42', '7 days']);
+});
+
 test("Markdown of a large, wordy run fits a pull request's comment", async () => {
   const { store, cli, read } = projectWithRuns();
   const results = (status) =>
