@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { MARKS } from '../core/insight/marks';
 import type { Status } from '../core/trace/verdict';
 
 export const colors = picocolors.createColors(
@@ -28,17 +29,12 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
 }
 
-const STATUS_STYLES = {
-  pass: ['✓', colors.green],
-  fail: ['✗', colors.red],
-  error: ['!', colors.yellow],
-  ungraded: ['?', colors.dim],
-} as const;
+const STATUS_COLORS = { pass: colors.green, fail: colors.red, error: colors.yellow, ungraded: colors.dim };
 
 export function statusMark(status: Status): string {
-  return inStatusColor(status, STATUS_STYLES[status][0]);
+  return inStatusColor(status, MARKS[status]);
 }
 
 export function inStatusColor(status: Status, text: string): string {
-  return STATUS_STYLES[status][1](text);
+  return STATUS_COLORS[status](text);
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { MARKS } from '../core/insight/marks';
 import { oneLine } from '../core/util/format';
 import { verdictsNotification, viewportNotification, type LineVerdict } from '../server/protocol';
 import { Batch } from './batch';
@@ -11,22 +12,20 @@ const SETTLE_MS = 30;
 /** By then the server has seen the run that a badge is from. */
 const CATCH_UP_MS = 2000;
 
-/** Each has its own mark, so that none is told from another by colour alone. */
-const LOOKS: Record<LineVerdict['status'], { mark: string; color: string }> = {
-  pass: { mark: '✓', color: 'charts.green' },
-  fail: { mark: '✗', color: 'errorForeground' },
-  error: { mark: '!', color: 'editorWarning.foreground' },
-  ungraded: { mark: '?', color: 'editorCodeLens.foreground' },
-  stale: { mark: '↻', color: 'editorCodeLens.foreground' },
+const COLORS: Record<LineVerdict['status'], string> = {
+  pass: 'charts.green',
+  fail: 'errorForeground',
+  error: 'editorWarning.foreground',
+  ungraded: 'editorCodeLens.foreground',
+  stale: 'editorCodeLens.foreground',
 };
 
 function decorationOf(document: vscode.TextDocument, { line, status, text }: LineVerdict): vscode.DecorationOptions {
   const { end } = document.lineAt(line).range;
-  const { mark, color } = LOOKS[status];
-  const contentText = `${mark} ${withoutControls(oneLine(text, 160))}`;
+  const contentText = `${MARKS[status]} ${withoutControls(oneLine(text, 160))}`;
   return {
     range: new vscode.Range(end, end),
-    renderOptions: { after: { contentText, color: new vscode.ThemeColor(color) } },
+    renderOptions: { after: { contentText, color: new vscode.ThemeColor(COLORS[status]) } },
   };
 }
 

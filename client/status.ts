@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
+import { STATUS_ICONS } from '../core/insight/marks';
 import type { Summary } from '../core/trace/status';
 import { URGENCY } from '../core/trace/urgency';
 import type { Status } from '../core/trace/verdict';
 import { formatCount } from '../core/util/format';
 
-const LOOKS: Record<Status, { icon: string; color: string; word: string }> = {
-  fail: { icon: 'error', color: 'testing.iconFailed', word: 'failed' },
-  error: { icon: 'warning', color: 'list.warningForeground', word: 'broke' },
-  ungraded: { icon: 'circle-slash', color: 'testing.iconSkipped', word: 'ungraded' },
-  pass: { icon: 'pass', color: 'testing.iconPassed', word: 'passed' },
+const LOOKS: Record<Status, { color: string; word: string }> = {
+  fail: { color: 'testing.iconFailed', word: 'failed' },
+  error: { color: 'list.warningForeground', word: 'broke' },
+  ungraded: { color: 'testing.iconSkipped', word: 'ungraded' },
+  pass: { color: 'testing.iconPassed', word: 'passed' },
 };
 
 export function worstOf(summary: Summary): Status {
@@ -16,7 +17,7 @@ export function worstOf(summary: Summary): Status {
 }
 
 export function iconOf(status: Status): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(LOOKS[status].icon, new vscode.ThemeColor(LOOKS[status].color));
+  return new vscode.ThemeIcon(STATUS_ICONS[status], new vscode.ThemeColor(LOOKS[status].color));
 }
 
 /** Such as "2 failed, 13 passed". */

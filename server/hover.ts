@@ -1,5 +1,6 @@
 import type { Hover } from 'vscode-languageserver';
 import { classifyAssertion } from '../core/evaluators/assertion-patterns';
+import { MARKS } from '../core/insight/marks';
 import type { Piece } from '../core/suite/document';
 import { touches } from '../core/suite/problems';
 import type { Mark } from '../core/suite/read/marks';
@@ -8,7 +9,6 @@ import { textOf } from '../core/suite/yaml/tree';
 import { plural } from '../core/util/format';
 import { definitionOf, markAt, placeAt, type Place } from './cursor';
 import { liveCase, type EntryJudgement } from './live/live-case';
-import { MARKS } from './live/verdicts';
 import { asPlain, markdown, yamlBlock } from './markdown';
 import type { SourceFile } from './source-file';
 import { casesIn } from './symbols';

@@ -1,6 +1,7 @@
 import { LSPErrorCodes, ResponseError, type CodeLens, type Command } from 'vscode-languageserver';
+import { MARKS } from '../core/insight/marks';
 import { liveCase, type LiveCase } from './live/live-case';
-import { MARKS, SMALL_SUITE } from './live/verdicts';
+import { SMALL_SUITE } from './live/verdicts';
 import { LENS_COMMANDS, type LensArgument } from './protocol';
 import type { SourceFile } from './source-file';
 import { casesIn, type PlacedCase } from './symbols';

@@ -1,11 +1,9 @@
-import type { Status } from '../../core/trace/verdict';
+import { MARKS } from '../../core/insight/marks';
 import { notify, SHOW_LOG } from '../faults';
 import { SET_UP_JUDGE } from '../judge/set-up';
 import { log } from '../log';
 import type { Services } from '../services';
 import { caseOf, suiteOf, type Subject } from './subject';
-
-const MARKS: Record<Status, string> = { pass: '✓', fail: '✗', error: '✗', ungraded: '?' };
 
 /** Runs one case without storing it, and says what arrived from the target and the judge. */
 export async function doctor({ explorer, runner }: Services, subject: Subject): Promise<void> {

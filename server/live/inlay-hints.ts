@@ -1,6 +1,7 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
+import { MARKS } from '../../core/insight/marks';
 import type { SourceFile } from '../source-file';
-import { lineVerdicts, MARKS } from './verdicts';
+import { lineVerdicts } from './verdicts';
 
 /** Live verdicts for editors that cannot draw them as the extension does. */
 export function inlayHints(file: SourceFile, { start, end }: Range): InlayHint[] {

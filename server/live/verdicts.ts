@@ -11,7 +11,6 @@ type LiveStatus = LineVerdict['status'];
 /** In a suite of up to this many cases, all of them are graded, wherever the user looks. */
 export const SMALL_SUITE = 200;
 const WORST_FIRST: LiveStatus[] = ['fail', 'error', 'stale', 'ungraded', 'pass'];
-export const MARKS: Record<LiveStatus, string> = { pass: '✓', fail: '✗', error: '!', ungraded: '?', stale: '↻' };
 
 /** The worst of several judgements, saying which matrix entries it is true of. */
 function summarize(entries: EntryJudgement[]): Omit<LineVerdict, 'line'> | undefined {

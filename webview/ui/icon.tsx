@@ -1,3 +1,4 @@
+import { STATUS_ICONS } from '../../core/insight/marks';
 import type { Status } from '../../core/trace/verdict';
 
 export type Tone = Status | 'info' | 'neutral';
@@ -14,14 +15,6 @@ export const STATUS_WORDS: Record<Status, string> = {
   fail: 'Failed',
   error: 'Error',
   ungraded: 'Ungraded',
-};
-
-/** Each status has its own shape, so that colour is never the only sign. */
-const STATUS_ICONS: Record<Status, string> = {
-  pass: 'pass',
-  fail: 'error',
-  error: 'warning',
-  ungraded: 'circle-slash',
 };
 
 export function StatusIcon({ status }: { status: Status }) {
