@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { urlSetting } from '../util/url';
 
 /** The settings that a judge and a `chat` target share. */
 export const endpointSchema = z.strictObject({
   model: z.string().min(1).describe('The model, as the endpoint names it.'),
-  base_url: z
-    .string()
+  base_url: urlSetting
     .optional()
     .describe("An OpenAI-compatible endpoint. The default is OPENAI_BASE_URL, or else OpenAI's."),
   api_key_env: z.string().optional().describe('The environment variable that holds the key for this endpoint.'),

@@ -1,5 +1,6 @@
 import * as http from 'node:http';
 import { codeOf, messageOf, UserError } from '../util/errors';
+import { parseHttpUrl } from '../util/url';
 
 export interface Outgoing {
   method: string;
@@ -14,8 +15,8 @@ const agents = new Map<string, http.Agent>();
 
 /** `setting` names where the text came from. The text is not repeated, since it may hold a password. */
 export function httpUrl(text: string, setting: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
+  const url = parseHttpUrl(text);
+  if (url) return url;
   throw new UserError(`${setting} is not a URL that starts with http:// or https://.`);
 }
 

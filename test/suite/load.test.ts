@@ -148,6 +148,31 @@ test.each([
   expect(diagnostics.find(({ severity }) => severity === 'error').code).toBe('over-limit');
 });
 
+test.each([
+  ['localhost:8000/chat', false],
+  ['ftp://localhost/chat', false],
+  ['http://localhost:port/chat', false],
+  ['$AGENT_URL', false],
+  ['${AGENT_URL}', false],
+  ['localhost:${env:PORT}/chat', false],
+  ['', false],
+  ['HTTP://localhost:8000/chat', true],
+  ['${env:AGENT_URL}/chat', true],
+  ['http://localhost:${env:PORT}/chat', true],
+  ['http${env:S}://localhost', true],
+])('the URL "%s" is valid: %s', (url, isValid) => {
+  const settings = [
+    `target: { http: { url: "${url}" } }`,
+    `target: { chat: { model: m, base_url: "${url}" } }`,
+    `target: { command: [agent], capture: proxy, upstream: { openai: "${url}" } }`,
+    `judge: { model: m, base_url: "${url}" }`,
+  ];
+  for (const line of settings) {
+    const found = load(`${line}\ncases:\n${CASE}`).diagnostics.map(({ code, column }) => [code, column]);
+    expect(found).toEqual(isValid ? [] : [['invalid-value', line.indexOf('"') + 1]]);
+  }
+});
+
 test('unsaved text stands in for a suite and for its defaults', () => {
   const { root, path } = project({ 'a.cases.yaml': 'broken: [', 'casetrace.yaml': 'repeats: 2' });
   const overlay = { [path('a.cases.yaml')]: CASE, [path('casetrace.yaml')]: 'repeats: 4' };

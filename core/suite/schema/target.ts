@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { endpointSchema } from '../../model/endpoint';
+import { urlSetting } from '../../util/url';
 
 const TARGET_KINDS = ['command', 'module', 'python', 'http', 'chat'] as const;
 
@@ -21,7 +22,7 @@ const pythonSchema = z.strictObject({
 });
 
 const httpSchema = z.strictObject({
-  url: z.string().describe('Where the request is posted.'),
+  url: urlSetting.describe('Where the request is posted.'),
   headers: z.record(z.string(), z.string()).optional().describe('HTTP headers.'),
   body: z
     .json()
@@ -49,8 +50,8 @@ export const chatSchema = endpointSchema.extend({ system: z.string().optional().
 export type ChatSettings = z.infer<typeof chatSchema>;
 
 const upstreamSchema = z.strictObject({
-  openai: z.string().optional().describe('The base URL of an OpenAI-compatible API. The default is `OPENAI_BASE_URL`.'),
-  anthropic: z.string().optional().describe("The base URL of Anthropic's API. The default is `ANTHROPIC_BASE_URL`."),
+  openai: urlSetting.optional().describe('The base URL of an OpenAI-compatible API. The default is `OPENAI_BASE_URL`.'),
+  anthropic: urlSetting.optional().describe("The base URL of Anthropic's API. The default is `ANTHROPIC_BASE_URL`."),
 });
 
 export const targetSchema = z
