@@ -174,10 +174,13 @@ export async function regradeRun(
     tasks = select(pairs, ({ work }) => work.key, selection).map(({ result, work }) =>
       regrading.caseTask(result, work),
     );
-    records = header.suites.flatMap(({ file, target_fingerprint }) => {
-      const suite = homes.get(file);
-      return suite ? [{ ...session.recordOf(suite), target_fingerprint }] : [];
-    });
+    records = header.suites.flatMap(
+      ({ file, target_fingerprint, written_target_fingerprint, written_entry_fingerprints }) => {
+        const suite = homes.get(file);
+        const agent = { target_fingerprint, written_target_fingerprint, written_entry_fingerprints };
+        return suite ? [{ ...session.recordOf(suite), ...agent }] : [];
+      },
+    );
     const gone = source.results.filter((each) => homes.has(each.suite) && !workOf(each));
     if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${namesOf(gone)}.`);
   }

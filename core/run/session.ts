@@ -121,6 +121,8 @@ export class Session {
       target_fingerprint: target && fingerprint(this.redactor.json([target.settings, suite.matrix])),
       judge_fingerprint: judge && fingerprint(lent?.identity ?? this.redactor.json(judge)),
       written_judge_fingerprint: judgeFingerprint(suite.grading),
+      written_target_fingerprint: fingerprint(suite.target?.settings),
+      written_entry_fingerprints: suite.matrix.map(fingerprint),
       judge_model: judge && ('model' in judge ? judge.model : judge.name),
       traits: suite.traits,
       distractors: suite.distractors,

@@ -17,6 +17,9 @@ export const suiteRecordSchema = z.object({
   judge_fingerprint: z.string().optional(),
   /** Of the suite's `judge` before `${env:NAME}` is expanded, which the editor can compare as the user types. */
   written_judge_fingerprint: z.string().optional(),
+  /** The same of the `target` that made the traces, and of each matrix entry. */
+  written_target_fingerprint: z.string().optional(),
+  written_entry_fingerprints: z.array(z.string()).optional(),
   judge_model: z.string().optional(),
   traits: descriptions,
   distractors: descriptions,

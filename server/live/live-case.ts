@@ -47,7 +47,7 @@ export function liveCase(file: SourceFile, placed: PlacedCase): LiveCase | undef
 
 function compute(file: SourceFile, { piece, reading }: PlacedCase): LiveCase | undefined {
   const { context, project, name } = file;
-  const { run_matrix = [], pass_if = DEFAULTS.pass_if } = context.settings;
+  const { target, run_matrix = [], pass_if = DEFAULTS.pass_if } = context.settings;
   const latest = (run_matrix.length > 0 ? run_matrix : [undefined]).map((entry) => ({
     entry,
     past: project.history.latest(name, reading.id, entry?.name ?? null),
@@ -64,7 +64,7 @@ function compute(file: SourceFile, { piece, reading }: PlacedCase): LiveCase | u
       {
         past,
         attempts: unlessDamaged(() =>
-          regradeStored(past, bodies, { inputs: reading.inputs, grading, entry, complete }),
+          regradeStored(past, bodies, { inputs: reading.inputs, grading, target, entry, complete }),
         ),
       },
     ];

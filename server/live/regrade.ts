@@ -4,6 +4,7 @@ import type { EvaluatorUse, Grading } from '../../core/evaluators/grading';
 import { gradeChecks } from '../../core/grade/checks';
 import { formatVerdict, NOT_GRADED } from '../../core/insight/wording';
 import type { PastResult } from '../../core/store/history';
+import { agentChange } from '../../core/store/agent-change';
 import type { Body } from '../../core/store/records';
 import {
   gradingChanges,
@@ -12,11 +13,10 @@ import {
   judgeFingerprint,
 } from '../../core/suite/case-fingerprint';
 import { DEFAULT_EVALUATOR } from '../../core/suite/schema/suite';
+import type { TargetSettings } from '../../core/suite/schema/target';
 import type { Inputs, MatrixEntry } from '../../core/suite/suite';
 import { attemptStatus } from '../../core/trace/status';
-import { REDACTED } from '../../core/trace/trace';
 import type { Status, Verdict } from '../../core/trace/verdict';
-import { canonicalJson } from '../../core/util/json';
 
 export interface Judgement {
   status: Status | 'stale';
@@ -36,6 +36,7 @@ export interface LiveAttempt {
 export interface CurrentCase {
   inputs?: Inputs;
   grading: Grading;
+  target?: TargetSettings;
   entry?: MatrixEntry;
   /** No error in the file hides a part of its grading. */
   complete: boolean;
@@ -59,20 +60,16 @@ export function regradeStored({ run, result }: PastResult, bodies: () => Body[],
     return [outdated('The inputs changed. Run the case again.')];
   }
   const then = run.header.suites.find(({ file }) => file === result.suite);
+  const changedPart = then && agentChange(then, now.target, now.entry);
+  if (changedPart) return [outdated(`The ${changedPart} changed. Run the case again.`)];
   const changes = {
     ...gradingChanges(result.grading_fingerprint ?? '', gradingFingerprint(now.grading)),
     judge: then?.written_judge_fingerprint !== judgeFingerprint(now.grading),
   };
   return bodies().map((body) => {
-    if (entryChanged(body, now.entry)) return outdated('The matrix entry changed. Run the case again.');
     if (body.trace.error !== undefined) return only({ status: 'error', reason: body.trace.error });
     return regradeAttempt(body, now, changes);
   });
-}
-
-function entryChanged(body: Body, entry: MatrixEntry | undefined): boolean {
-  const stored = body.case?.config && canonicalJson(body.case.config);
-  return stored !== undefined && !stored.includes(REDACTED) && stored !== canonicalJson(entry);
 }
 
 function regradeAttempt(body: Body, now: CurrentCase, changes: Changes): LiveAttempt {

@@ -92,6 +92,29 @@ test('with a matrix, a line says which entry fails, and each entry has a lens', 
   expect(await file.verdicts()).toContain('- id: a  => ungraded in new: Not run yet.');
 });
 
+test('another target makes the case stale, and a re-grade does not hide that', async () => {
+  const { file, write, cli, lenses, eventually } = await afterRun(CASES);
+  const stale = '- id: a  => stale: The target changed. Run the case again.';
+  file.replace('cases:', 'target: { module: { path: "agent.mjs" } }\ncases:');
+  expect(await file.verdicts()).toContain('- id: a  => pass');
+  file.replace('" }', '" }, env: { MODEL: small }');
+  expect(await file.verdicts()).toContain(stale);
+
+  write(NAME, file.document.getText());
+  await cli(['grade', 'latest']);
+  await eventually(async () => expect(await lenses()).toContain('Last run: pass (history ✓✓)'));
+  expect(await file.verdicts()).toContain(stale);
+  await cli(['run']);
+  await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
+});
+
+test('an edit shows in a matrix entry that holds a secret, which is not stored', async () => {
+  const { file } = await afterRun(`run_matrix: [{ name: deep, api_key: sk-0123456789abcdef, depth: 1 }]\n${CASES}`);
+  expect(await file.verdicts()).toContain('- id: a  => pass');
+  file.replace('depth: 1', 'depth: 2');
+  expect(await file.verdicts()).toContain('- id: a  => stale: The matrix entry changed. Run the case again.');
+});
+
 test('repeats fold by the rule that is written now', async () => {
   const { file } = await afterRun(`repeats: 3\n${CASES}`);
   expect(await file.verdicts()).toContain('- id: a  => pass (2 of 3 passed)');
