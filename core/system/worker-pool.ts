@@ -44,7 +44,7 @@ export class WorkerPool {
   async call(args: readonly unknown[], limits: Limits): Promise<CallResult> {
     const worker = await this.acquire(limits);
     if (!(worker instanceof Worker)) return worker;
-    return worker.call(args, limits).finally(() => this.release(worker));
+    return worker.call({ args }, limits).finally(() => this.release(worker));
   }
 
   /** A worker to keep for several calls and then release, or the fault that kept one from starting. */
@@ -116,7 +116,7 @@ export class WorkerPool {
     const { cwd, file, language, subject, envFor } = this.options;
     const failed = (fault: string) => ({ fault, log: '', elapsedMs: 0 });
     if (!existsSync(file)) return failed(`${subject} could not be loaded: there is no file ${file}.`);
-    const { argv, env } = await (this.launch ??= launchOf(this.options));
+    const { argv, env } = (this.launch ??= launchOf(this.options));
     const { signal } = this.closing;
     try {
       signal.throwIfAborted();

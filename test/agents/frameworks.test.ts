@@ -21,10 +21,11 @@ describe.each(['ai-sdk', 'langgraph', 'openai-agents'])('%s', (example) => {
     `capture: %s gives the script's calls, arguments and tokens at ${AT_ONCE} at once`,
     async (capture) => {
       const model = await toolModel({ together: AT_ONCE });
-      const notes = project({ connections: '' });
+      const notes = project({ connections: '', processes: '' });
       const env = {
         NODE_OPTIONS: `--import=${pathToFileURL(join(import.meta.dirname, 'loopback-only.mjs'))}`,
         CONNECTIONS_FILE: notes.path('connections'),
+        PROCESSES_FILE: notes.path('processes'),
         LANGSMITH_TRACING: 'false',
         LANGCHAIN_TRACING_V2: 'false',
       };
@@ -38,6 +39,7 @@ describe.each(['ai-sdk', 'langgraph', 'openai-agents'])('%s', (example) => {
       expect(all).toHaveLength(CASES);
       for (const { id, trace } of all) expectScripted(id, trace);
       expect(exitCode).toBe(0);
+      expect(new Set(notes.read('processes').trim().split('\n')).size).toBe(AT_ONCE);
       expect(model.requests).toHaveLength(CASES * 3);
       expect(new Set(notes.read('connections').trim().split('\n'))).toEqual(new Set(['127.0.0.1']));
     },

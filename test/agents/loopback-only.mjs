@@ -10,3 +10,4 @@ Socket.prototype.connect = function (...args) {
   if (host !== '127.0.0.1') throw new Error(`The agent tried to reach ${host}.`);
   return connect.apply(this, args);
 };
+appendFileSync(process.env.PROCESSES_FILE, `${process.pid}\n`);

@@ -96,6 +96,19 @@ describe('an agent that Casetrace starts', () => {
     expect(all.map(({ trace }) => toolsOf(trace))).toEqual(idsUpTo(8).map((id) => [id]));
     expect(new Set(all.map(({ trace }) => trace.output)).size).toBeLessThanOrEqual(2);
   });
+
+  test('has work that it begins after returning filed with the case that caused it', async () => {
+    const agent = `${sdk()} api.trace.setGlobalTracerProvider(provider);
+      export default ({ case: id }) => (work(id).end(), setTimeout(() => work('late-' + id).end(), 400), 'ok');`;
+    const { all } = await runSuite(
+      { target: { module: { path: 'agent.mjs' }, capture: 'otlp' }, cases: casesFor('a', 'b') },
+      { files: { 'agent.mjs': agent }, concurrency: 1 },
+    );
+    expect(all.map(({ trace }) => toolsOf(trace))).toEqual([
+      ['a', 'late-a'],
+      ['b', 'late-b'],
+    ]);
+  });
 });
 
 describe('an HTTP agent', () => {

@@ -4,13 +4,9 @@ import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
-import { CHANNEL, FLUSH_SPANS } from './protocol';
+import { ADDRESS, CHANNEL, FLUSH_SPANS, type WorkerCall, type WorkerReply } from './protocol';
 
 type UserFunction = (...args: unknown[]) => unknown;
-interface TracerProvider {
-  getDelegate?(): TracerProvider;
-  forceFlush?(): Promise<void>;
-}
 
 const [file = '', name = 'default'] = process.argv.splice(2);
 delete process.env.ELECTRON_RUN_AS_NODE;
@@ -46,14 +42,6 @@ function describe(error: unknown): string {
     .join('\n');
 }
 
-/** The agent's own OpenTelemetry SDK, where it has registered one, is asked to send what it holds. */
-async function flushSpans(): Promise<void> {
-  const api = Reflect.get(globalThis, Symbol.for('opentelemetry.js.api.1')) as { trace?: TracerProvider } | undefined;
-  // Instrumentation often ends its last spans just after the function has returned.
-  await new Promise(setImmediate);
-  await api?.trace?.getDelegate?.().forceFlush?.()?.catch(console.error);
-}
-
 /** JSON would turn these into `{}` or drop them, and a check would then grade something that was never said. */
 function refuseOpaque(value: unknown): void {
   const streams =
@@ -70,14 +58,14 @@ function refuseOpaque(value: unknown): void {
   }
 }
 
-async function call(userFunction: UserFunction, line: string): Promise<string> {
-  const args = JSON.parse(line) as unknown[];
+/** What a call returned or threw. The value is copied at once, since work that goes on may change it. */
+async function call(userFunction: UserFunction, args: readonly unknown[]): Promise<WorkerReply> {
   const start = performance.now();
   let value: unknown;
   try {
     value = await userFunction(...args);
   } catch (error) {
-    return JSON.stringify({ fault: `threw ${describe(error)}`, ms: performance.now() - start });
+    return { fault: `threw ${describe(error)}`, ms: performance.now() - start };
   }
   const ms = performance.now() - start;
   try {
@@ -86,9 +74,9 @@ async function call(userFunction: UserFunction, line: string): Promise<string> {
       if (value.output === undefined) throw new Error('its output is undefined');
       refuseOpaque(value.output);
     }
-    return JSON.stringify({ value, ms });
+    return JSON.parse(JSON.stringify({ value, ms })) as WorkerReply;
   } catch (error) {
-    return JSON.stringify({ fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms });
+    return { fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms };
   }
 }
 
@@ -97,21 +85,24 @@ const channel = new Socket({ fd: CHANNEL });
 channel.on('close', () => process.exit()).on('error', () => process.exit());
 
 /** What was printed goes first, so that it is filed with this call. */
-async function send(line: string): Promise<void> {
+async function send(reply: WorkerReply): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));
   }
-  channel.write(`${line}\n`);
+  channel.write(`${JSON.stringify(reply)}\n`);
 }
 
-const userFunction = await load().catch((error: unknown) =>
-  send(JSON.stringify({ fault: `could not be loaded: ${describe(error)}` })),
-);
+const { [ADDRESS]: firstAddress, [FLUSH_SPANS]: capturesSpans } = process.env;
+const scope = firstAddress
+  ? await (await import('./attempt-scope')).AttemptScope.open(firstAddress, Boolean(capturesSpans))
+  : undefined;
+const userFunction = await load().catch((error: unknown) => send({ fault: `could not be loaded: ${describe(error)}` }));
 if (userFunction) {
-  await send('{}');
+  await scope?.loaded();
+  await send({});
   for await (const line of createInterface({ input: channel })) {
-    const reply = await call(userFunction, line);
-    if (process.env[FLUSH_SPANS]) await flushSpans();
-    await send(reply);
+    const { args, address } = JSON.parse(line) as WorkerCall;
+    const work = () => call(userFunction, args);
+    await send(scope && address ? { ...(await scope.run(address, work)), busy: await scope.settle() } : await work());
   }
 }

@@ -13,6 +13,12 @@ import os
 import time
 import traceback
 
+scope, scope_source = None, os.environ.pop("CASETRACE_SCOPE")
+if "CASETRACE_ADDRESS" in os.environ:
+    names = {}
+    exec(scope_source, names)
+    scope = names["AttemptScope"](os.environ["CASETRACE_ADDRESS"], "CASETRACE_FLUSH_SPANS" in os.environ)
+
 sys.path[:] = user_path
 
 # The channel moves off the standard streams, so that not even a C library or a child process can write into it.
@@ -52,7 +58,7 @@ def describe(error):
     return "".join(lines[-1:] + lines[:-1] + traceback.format_list(frames[-8:])).rstrip()
 
 
-def settle(value):
+def awaited(value):
     """One event loop serves every call, since async clients are bound to the loop that first used them."""
     global loop
     if not hasattr(value, "__await__"):
@@ -77,32 +83,31 @@ def to_json(value):
     raise TypeError("it holds a %s" % type(value).__name__)
 
 
-def flush_spans():
-    trace = sys.modules.get("opentelemetry.trace")
-    if trace and hasattr(trace.get_tracer_provider(), "force_flush"):
-        trace.get_tracer_provider().force_flush()
-
-
 def call(function, args):
+    """What a call returned or raised. The value is copied at once, since work that goes on may change it."""
     start = time.perf_counter()
     try:
-        reply = {"value": settle(function(*args))}
+        reply = {"value": awaited(function(*args))}
     except Exception as error:
         reply = {"fault": "raised " + describe(error)}
     reply["ms"] = (time.perf_counter() - start) * 1000
-    if os.environ.get("CASETRACE_FLUSH_SPANS"):
-        flush_spans()
-    return reply
+    try:
+        return json.loads(json.dumps(reply, default=to_json, allow_nan=False))
+    except Exception as error:
+        return {"fault": "returned a value that is not JSON: %s." % error, "ms": reply["ms"]}
+
+
+def serve(function, request):
+    if not scope:
+        return call(function, request["args"])
+    scope.enter(request["address"])
+    return {**call(function, request["args"]), "busy": scope.settle(loop)}
 
 
 def send(reply):
-    try:
-        line = json.dumps(reply, default=to_json, allow_nan=False)
-    except Exception as error:
-        line = json.dumps({"fault": "returned a value that is not JSON: %s." % error, "ms": reply["ms"]})
     sys.stdout.flush()
     sys.stderr.flush()
-    replies.write(line.encode() + b"\n")
+    replies.write(json.dumps(reply).encode() + b"\n")
     replies.flush()
 
 
@@ -114,9 +119,11 @@ def main():
     except Exception as error:
         send({"fault": "could not be loaded: " + describe(error)})
         return
+    if scope:
+        scope.loaded()
     send({})
     for line in requests:
-        send(call(function, json.loads(line)))
+        send(serve(function, json.loads(line)))
 
 
 main()

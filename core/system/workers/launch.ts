@@ -3,6 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../environment';
 import { bundlePath, findProjectRoot } from '../files';
 import { forUserProgram, type Place } from '../process-tree';
+import attemptScope from './attempt_scope.py';
+import pythonWorker from './function_worker.py';
 
 export interface UserFunction extends Place {
   /** `javascript` covers TypeScript. */
@@ -34,14 +36,13 @@ function findPython({ file, env }: UserFunction): string {
 }
 
 /** The command line and the environment of a worker for this function. */
-export async function launchOf(userFunction: UserFunction): Promise<{ argv: string[]; env: Environment }> {
+export function launchOf(userFunction: UserFunction): { argv: string[]; env: Environment } {
   const { language, file, name, interpreter } = userFunction;
   const env = forUserProgram(userFunction.env);
   if (language === 'python') {
-    const { default: source } = await import('./function_worker.py');
     return {
       argv: [interpreter ?? findPython(userFunction), '-u', '-c', PYTHON_START, file, name],
-      env: { ...env, CASETRACE_WORKER: source },
+      env: { ...env, CASETRACE_WORKER: pythonWorker, CASETRACE_SCOPE: attemptScope },
     };
   }
   return {

@@ -4,7 +4,7 @@ import { isObject, tryParseJson, type Json } from '../../util/json';
 import { MAX_REPLY_BYTES, TIMED_OUT, timedOut, tooLarge, within, type Limits } from '../limits';
 import { Log, withEndOfLog } from '../log';
 import { describeEnding, ProcessTree, type Place } from '../process-tree';
-import { CHANNEL, type WorkerReply } from './protocol';
+import { CHANNEL, type WorkerCall, type WorkerReply } from './protocol';
 
 export interface CallResult {
   /** Absent where the function returned nothing. */
@@ -15,6 +15,7 @@ export interface CallResult {
   log: string;
   /** The time inside the function, without the start of its process. */
   elapsedMs: number;
+  busy?: WorkerReply['busy'];
 }
 
 export interface WorkerSetup extends Place {
@@ -63,8 +64,8 @@ export class Worker {
   }
 
   /** Rejects only on abort, once the process is gone. */
-  call(args: readonly unknown[], limits: Limits): Promise<CallResult> {
-    this.requests?.write(`${JSON.stringify(args)}\n`);
+  call(call: WorkerCall, limits: Limits): Promise<CallResult> {
+    this.requests?.write(`${JSON.stringify(call)}\n`);
     return this.nextReply(limits, this.subject, false);
   }
 
@@ -119,8 +120,8 @@ export class Worker {
     }
     // What it printed is in another pipe, which is read in this same turn of the event loop.
     await setImmediate();
-    const { value, fault, ms = elapsedMs } = parsed as WorkerReply;
-    if (fault !== undefined) return { fault: `${this.subject} ${fault}`, log: this.log.take(), elapsedMs: ms };
-    return { value, log: keepLog ? '' : this.log.take(), elapsedMs: ms };
+    const { value, fault, ms = elapsedMs, busy } = parsed as WorkerReply;
+    if (fault !== undefined) return { fault: `${this.subject} ${fault}`, log: this.log.take(), elapsedMs: ms, busy };
+    return { value, log: keepLog ? '' : this.log.take(), elapsedMs: ms, busy };
   }
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TargetSettings } from '../../suite/schema/target';
 import type { Environment } from '../../system/environment';
-import { FLUSH_SPANS } from '../../system/workers/protocol';
+import { FLUSH_SPANS, processOf } from '../../system/workers/protocol';
 import { traceOfSpans, type Span } from '../../trace/read/spans';
 import { messageOf } from '../../util/errors';
 import { formatDuration, plural } from '../../util/format';
@@ -79,7 +79,7 @@ const FLUSH_ADVICE = 'A program that exits must first await forceFlush() or shut
 function recordProcess({ inboxes }: Receiver, address: string, waitMs: number): Recording {
   const inbox = new Inbox();
   const began = Date.now();
-  inboxes.set(address, inbox);
+  inboxes.set(processOf(address), inbox);
   function readNow(answered: boolean): Reading {
     // A reused worker can still send spans from its loading, or from the case before.
     const spans = [...inbox.spans.values()].filter(({ start = began }) => start >= began - SLACK_MS);
@@ -99,8 +99,13 @@ function recordProcess({ inboxes }: Receiver, address: string, waitMs: number): 
     };
   }
   return {
+    get misaddressed() {
+      return [...inbox.addresses].some((used) => used !== address);
+    },
     finish: ({ answered, signal }) =>
-      collect(inbox, answered ? waitMs : 0, signal, () => readNow(answered)).finally(() => inboxes.delete(address)),
+      collect(inbox, answered ? waitMs : 0, signal, () => readNow(answered)).finally(() =>
+        inboxes.delete(processOf(address)),
+      ),
   };
 }
 

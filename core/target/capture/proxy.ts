@@ -4,10 +4,17 @@ import type { TargetSettings } from '../../suite/schema/target';
 import type { Environment } from '../../system/environment';
 import { networkFaultOf, sendRequest } from '../../system/http';
 import { within } from '../../system/limits';
+import { processOf } from '../../system/workers/protocol';
 import { bypassingProxies, type Capture } from './capture';
 import { now, trajectoryOfExchanges, type Exchange } from './exchanges';
 import { BodyTooLarge, decompress, listen, MAX_BODY_BYTES, readBody } from './loopback';
 import { destinationOf, routesOf } from './upstreams';
+
+interface Call {
+  address: string;
+  exchange: Exchange;
+  done: Promise<void>;
+}
 
 /** An agent can answer as soon as it has read the last event, a moment before the stream itself ends. */
 const SETTLE_MS = 500;
@@ -54,14 +61,15 @@ async function relay(request: IncomingMessage, response: ServerResponse, url: UR
 /** A recording proxy for an agent's model calls. Its paths are /ADDRESS/ROUTE/..., with a route for each variable. */
 export async function openProxy(settings: TargetSettings, env: Environment): Promise<Capture> {
   const routes = routesOf(settings, env);
-  /** An address has no list while nothing is recorded there, as when a worker loads. */
-  const addresses = new Map<string, { exchange: Exchange; done: Promise<void> }[] | undefined>();
+  /** A process has no list while it is not recorded, as when a worker loads. */
+  const processes = new Map<string, Call[] | undefined>();
 
   const server = await listen(0, async (request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? '', 'http://127.0.0.1');
     const [, address = '', index, path = ''] = /^\/([^/]+)\/(\d)(\/.*)$/.exec(pathname) ?? [];
     const route = routes[Number(index)];
-    if (!route || !addresses.has(address)) return refuse(response, 404, 'Casetrace gave out no such address.');
+    if (!route || !processes.has(processOf(address)))
+      return refuse(response, 404, 'Casetrace gave out no such address.');
     if (!route.upstream) {
       return refuse(
         response,
@@ -71,23 +79,26 @@ export async function openProxy(settings: TargetSettings, env: Environment): Pro
     }
     const exchange: Exchange = { path, start: now() };
     const done = relay(request, response, destinationOf(route.upstream, route.api, path, searchParams), exchange);
-    if (request.method === 'POST') addresses.get(address)?.push({ exchange, done });
+    if (request.method === 'POST') processes.get(processOf(address))?.push({ address, exchange, done });
     return done;
   });
 
   return {
     envFor(address) {
-      if (!addresses.has(address)) addresses.set(address, undefined);
+      if (!processes.has(processOf(address))) processes.set(processOf(address), undefined);
       const urls = routes.map(({ variable }, index) => [variable, `${server.origin}/${address}/${index}`] as const);
       return { ...Object.fromEntries(urls), ...bypassingProxies(env) };
     },
     record(address) {
-      const calls: { exchange: Exchange; done: Promise<void> }[] = [];
-      addresses.set(address, calls);
+      const calls: Call[] = [];
+      processes.set(processOf(address), calls);
       return {
+        get misaddressed() {
+          return calls.some((call) => call.address !== address);
+        },
         async finish({ answered, signal }) {
           await within(Promise.all(calls.map(({ done }) => done)), { timeoutMs: SETTLE_MS, signal });
-          addresses.set(address, undefined);
+          processes.set(processOf(address), undefined);
           return trajectoryOfExchanges(
             calls.map(({ exchange }) => exchange),
             answered,

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { processOf } from '../../system/workers/protocol';
 import { decodeOtlp } from '../../trace/read/otlp';
 import type { Span } from '../../trace/read/spans';
 import { codeOf, messageOf, UserError } from '../../util/errors';
@@ -9,6 +10,8 @@ const MAX_SPANS = 200_000;
 /** What has arrived for one turn. */
 export class Inbox {
   readonly spans = new Map<string, Span>();
+  /** Where its exports were sent. */
+  readonly addresses = new Set<string | undefined>();
   /** Exports that are being read. */
   receiving = 0;
   lastArrival = 0;
@@ -25,7 +28,7 @@ export class Inbox {
 
 export interface Receiver {
   origin: string;
-  /** By the address that starts an export's path. For exports to the bare /v1/traces, by trace id. */
+  /** By the process whose address starts an export's path. For exports to the bare /v1/traces, by trace id. */
   inboxes: Map<string, Inbox>;
   /** Spans sent to the bare path under a trace id that nobody waits for. */
   strays: number;
@@ -54,7 +57,8 @@ async function receive(
   if (!/^application\/(json|x-protobuf)/i.test(type)) return reply(response, encoding, 415, 'Send protobuf or JSON.');
   if (signal !== 'traces') return reply(response, encoding, 200);
 
-  const inbox = address === undefined ? undefined : receiver.inboxes.get(address);
+  const inbox = address === undefined ? undefined : receiver.inboxes.get(processOf(address));
+  inbox?.addresses.add(address);
   if (inbox) inbox.receiving += 1;
   try {
     const body = await decompress(await readBody(request), request.headers['content-encoding']);

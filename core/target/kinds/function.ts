@@ -1,39 +1,60 @@
+import { randomUUID } from 'node:crypto';
 import { WorkerPool } from '../../system/worker-pool';
 import type { UserFunction } from '../../system/workers/launch';
+import { ADDRESS } from '../../system/workers/protocol';
 import { Worker, type CallResult } from '../../system/workers/worker';
 import { AGENT, type Agent, type AgentSession, type Turn } from '../agent';
 import type { Capture } from '../capture/capture';
 import { outcomeOfValue } from '../reply';
+import { unknownTrajectory } from '../trajectory';
+
+const MIXED = unknownTrajectory(
+  "Work that this attempt did not start ran beside it in its worker, so its steps cannot be told from another's. " +
+    'Await all work before the function returns, or use a command.',
+);
 
 function turnOf({ value, fault, log, elapsedMs }: CallResult): Turn {
   return { ...(fault === undefined ? outcomeOfValue(value) : { fault }), log, elapsedMs };
 }
 
+const newAddress = (workerId: string) => `${workerId}.${randomUUID()}`;
+
 /**
- * A JavaScript or Python function. Clients read their base URL once, when the agent's file is loaded, so a capture
- * address belongs to a worker, and the worker to one attempt from its first turn to its last.
+ * A JavaScript or Python function. A worker belongs to one attempt from its first turn to its last. With capture, it is
+ * passed on only if it has nothing left to do, and all its calls came to the attempt's own address.
  */
 export function functionAgent(userFunction: UserFunction, capture?: Capture): Agent {
-  const pool = new WorkerPool({ ...userFunction, subject: AGENT, envFor: capture && ((id) => capture.envFor(id)) });
+  function envFor(workerId: string) {
+    const address = newAddress(workerId);
+    return capture ? { ...capture.envFor(address), [ADDRESS]: address } : {};
+  }
+  const pool = new WorkerPool({ ...userFunction, subject: AGENT, envFor });
+  const used = new WeakSet<Worker>();
+  let reusesWorkers = true;
 
   function begin(): AgentSession {
     let worker: Worker | undefined;
+    let address: string | undefined;
     let retire = false;
     return {
       async send(request, limits) {
         const acquired = worker ?? (await pool.acquire(limits));
         if (!(acquired instanceof Worker)) return turnOf(acquired);
         worker = acquired;
-        const recording = capture?.record(worker.id);
-        const result = await worker.call([request], limits);
-        const captured = await recording?.finish({ answered: worker.usable, signal: limits.signal });
-        // It may still be at work on this attempt, and what it sends next would be filed under another.
-        if (captured && (captured.coverage === 'partial' || result.fault !== undefined)) retire = true;
-        return { ...turnOf(result), captured };
+        if (!capture) return turnOf(await worker.call({ args: [request] }, limits));
+
+        const recording = capture.record((address ??= newAddress(worker.id)));
+        const result = await worker.call({ args: [request], address }, limits);
+        const captured = await recording.finish({ answered: worker.usable, signal: limits.signal });
+        if (recording.misaddressed) reusesWorkers = false;
+        if (result.busy || captured.coverage === 'partial') retire = true;
+        // All that a new worker does is for its first attempt, whatever address it goes to.
+        return { ...turnOf(result), captured: recording.misaddressed && used.has(worker) ? MIXED : captured };
       },
       end() {
         if (!worker) return;
-        if (retire) void worker.stop();
+        used.add(worker);
+        if (retire || !reusesWorkers) void worker.stop();
         pool.release(worker);
       },
     };
