@@ -1,6 +1,6 @@
 import type { Coverage } from '../../core/insight/coverage';
 import type { Breakdown, Overview } from '../../core/insight/overview';
-import { knownRate } from '../../core/insight/scorecard';
+import { knownRate } from '../../core/insight/results';
 import { formatRateAndPasses, scorecardLines } from '../../core/insight/tables';
 import type { RunPoint } from '../../core/insight/trend';
 import { formatCounts, formatEntry, formatInterval, formatPasses, formatRate } from '../../core/insight/wording';

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { measurer } from '../insight/figures';
+import { passesOf } from '../insight/results';
 import { DIMENSIONS, groupByEach, statusBy } from '../insight/slices';
 import { reasonOf } from '../insight/wording';
 import type { Result, Run } from '../store/records';
@@ -39,11 +40,11 @@ export function toCsv(run: Run, bodies: BodyReader): string {
     const trace = shown && bodies.body(run, shown).trace;
     const own = new Set(DIMENSIONS.evaluator(result));
     return [
-      ...[suite, id, config, status, attempts.filter((attempt) => attempt.status === 'pass').length, attempts.length],
+      ...[suite, id, config, status, passesOf(result), attempts.length],
       ...[(trace && questionOf(trace)) || result.question, trace?.output, reasonOf(result)],
       ...LABEL_COLUMNS.map((column) => result[column].join(', ')),
       result.source,
-      ...measures.map((measure) => measure([result]).value),
+      ...measures.map((measure) => measure(attempts).value),
       ...evaluators.map((evaluator) => (own.has(evaluator) ? statusBy(evaluator, result) : null)),
     ];
   };

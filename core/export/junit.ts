@@ -1,4 +1,5 @@
 import { XMLBuilder } from 'fast-xml-parser';
+import { attemptsOf } from '../insight/results';
 import { reasonOf } from '../insight/wording';
 import type { Result, Run } from '../store/records';
 import { labelOf } from '../trace/result-key';
@@ -37,7 +38,7 @@ function countsOf(results: Result[]) {
 }
 
 function timeOf(results: Result[]) {
-  const ms = sumKnown(results.flatMap(({ attempts }) => attempts.map(({ stats }) => stats.latency_ms)));
+  const ms = sumKnown(attemptsOf(results).map(({ stats }) => stats.latency_ms));
   return ms === undefined ? {} : { '@time': (ms / 1000).toFixed(3) };
 }
 

@@ -88,12 +88,9 @@ function rootOf(header: RunHeader, result: Result, attempt: Attempt, { trace, ve
       ...(steps.some(({ usage }) => usage) ? {} : usageAttributes(trace)),
       ...attemptAttributes(attempt, trace, verdicts),
       'casetrace.run': header.id,
-
       'casetrace.status': attempt.status,
-
       'casetrace.planned': JSON.stringify({ ...result, ...FOLDED_FIELDS }),
       'casetrace.stats': JSON.stringify(attempt.stats),
-
       'casetrace.suite_record': JSON.stringify(header.suites.find(({ file }) => file === result.suite)),
     },
   };

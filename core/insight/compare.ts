@@ -1,12 +1,12 @@
 import type { Result, RunHeader } from '../store/records';
-import type { ResultKey } from '../trace/result-key';
+import { keyOnly, type ResultKey } from '../trace/result-key';
 import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
 import { groupBy, sum } from '../util/collections';
 import { formatCount, oneLine, plural } from '../util/format';
 import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
-import { caseKeyOf, isDecided } from './scorecard';
+import { attemptsOf, caseKeyOf, isDecided } from './results';
 import { mcnemar } from './statistics';
 import { pointOf, type RunPoint } from './trend';
 import { caveatsOf, reasonOf, titleOf } from './wording';
@@ -131,10 +131,9 @@ function kindOf(pair: Pair): ChangeKind | undefined {
 }
 
 function changeOf(kind: ChangeKind, newest: Result, { before, after }: Partial<Pair>): Change {
-  const keyFields = ({ suite, case: id, config }: Result) => ({ suite, case: id, config });
-  const outcome = (result?: Result) => result && { ...keyFields(result), status: result.status };
+  const outcome = (result?: Result) => result && { ...keyOnly(result), status: result.status };
   return {
-    ...keyFields(newest),
+    ...keyOnly(newest),
     kind,
     before: outcome(before),
     after: outcome(after),
@@ -202,12 +201,12 @@ function traitChanges(compared: Pair[]): TraitChange[] {
 function figureChange(key: FigureKey, base: RunHeader, next: RunHeader, compared: Pair[]): FigureChange {
   const [measureBefore, measureAfter] = [measurer(key, base), measurer(key, next)];
   const known = compared.filter(
-    ({ before, after }) => measureBefore([before]).attempts && measureAfter([after]).attempts,
+    ({ before, after }) => measureBefore(before.attempts).attempts && measureAfter(after.attempts).attempts,
   );
   const pairs = known.length > 0 ? known : compared;
   return {
     key,
-    before: measureBefore(pairs.map(({ before }) => before)).value,
-    after: measureAfter(pairs.map(({ after }) => after)).value,
+    before: measureBefore(attemptsOf(pairs.map(({ before }) => before))).value,
+    after: measureAfter(attemptsOf(pairs.map(({ after }) => after))).value,
   };
 }

@@ -1,6 +1,6 @@
 import type { Run } from '../store/records';
 import { tally, type Summary } from '../trace/status';
-import { countCases } from './scorecard';
+import { countCases } from './results';
 import { DIMENSIONS, groupByEach } from './slices';
 
 export interface CoverageCell {
@@ -21,13 +21,10 @@ export interface Coverage {
 export function coverageOf({ header, results }: Run): Coverage | null {
   const byTrait = groupByEach(results, DIMENSIONS.trait);
   if (byTrait.size === 0) return null;
-  const namesOf = (kind: 'traits' | 'distractors') => [
-    ...new Set([
-      ...results.flatMap((result) => result[kind]),
-      ...header.suites.flatMap((suite) => Object.keys(suite[kind])),
-    ]),
+  const withDeclared = (kind: 'traits' | 'distractors', used: Map<string, unknown>) => [
+    ...new Set([...used.keys(), ...header.suites.flatMap((suite) => Object.keys(suite[kind]))]),
   ];
-  const rows = namesOf('traits').map((trait) => {
+  const rows = withDeclared('traits', byTrait).map((trait) => {
     const members = byTrait.get(trait) ?? [];
     const plain = members.filter(({ distractors }) => distractors.length === 0);
     const groups = [[null, plain] as const, ...groupByEach(members, DIMENSIONS.distractor)];
@@ -36,5 +33,5 @@ export function coverageOf({ header, results }: Run): Coverage | null {
       .map(([distractor, own]) => ({ distractor, cases: countCases(own), summary: tally(own) }));
     return { trait, cells };
   });
-  return { distractors: namesOf('distractors'), rows };
+  return { distractors: withDeclared('distractors', groupByEach(results, DIMENSIONS.distractor)), rows };
 }

@@ -1,7 +1,8 @@
-import type { Attempt, Result, RunHeader, Stats } from '../store/records';
+import type { Attempt, RunHeader, Stats, SuiteRecord } from '../store/records';
 import { totalTokens } from '../trace/queries';
 import { quantile, sum } from '../util/collections';
 import { formatCost, formatCount, formatDuration, formatPercent } from '../util/format';
+import { isDecided } from './results';
 
 /** What one attempt adds to a figure: an amount, and what it is out of. Undefined where the attempt cannot tell. */
 type Reading = [amount: number, outOf: number] | undefined;
@@ -19,13 +20,13 @@ export interface FigureDefinition {
   ideal?: 0 | 1;
   /** Set where the figure is a quantile of the amounts, not their mean. */
   quantile?: number;
-  read: (attempt: Attempt, handoffTools: readonly string[]) => Reading;
+  read: (attempt: Attempt, suites: readonly SuiteRecord[]) => Reading;
 }
 
 const once = (value: number | boolean | undefined): Reading => (value === undefined ? undefined : [Number(value), 1]);
-const callsIn = ({ tools }: Trajectory) => sum(tools.map(({ calls }) => calls));
+export const callsIn = ({ tools }: Trajectory) => tools.reduce((total, { calls }) => total + calls, 0);
 const formatMean = (value: number) => (value < 100 ? String(Number(value.toFixed(1))) : formatCount(value));
-const TRAJECTORY = 'a recorded trajectory';
+export const TRAJECTORY = 'a recorded trajectory';
 
 const latency = {
   needs: 'recorded times',
@@ -81,7 +82,7 @@ const DEFINITIONS = {
     ideal: 1,
     read: ({ stats, status }) => {
       const stumbled = stats.trajectory?.tools.some(({ failed }) => failed > 0);
-      const decided = status === 'pass' || status === 'fail' || !stats.completed;
+      const decided = isDecided({ status }) || !stats.completed;
       return stumbled && decided ? once(status === 'pass') : undefined;
     },
   },
@@ -92,10 +93,10 @@ const DEFINITIONS = {
     behind: 'Handed off',
     format: formatPercent,
     ideal: 0,
-    read: ({ stats }, handoffTools) =>
-      handoffTools.length === 0
-        ? undefined
-        : once(stats.trajectory?.tools.some(({ name }) => handoffTools.includes(name))),
+    read: ({ stats, suite }, suites) => {
+      const handoffs = suites.find(({ file }) => file === suite)?.handoff_tools;
+      return handoffs?.length ? once(stats.trajectory?.tools.some(({ name }) => handoffs.includes(name))) : undefined;
+    },
   },
   steps_per_task: {
     label: 'Steps per task',
@@ -149,21 +150,17 @@ export interface Figure {
   attempts: number;
 }
 
-/** Gives the function that works out one figure over any of a run's results. */
-export function measurer(key: FigureKey, { suites }: RunHeader): (results: readonly Result[]) => Figure {
+/** Gives the function that works out one figure over any of a run's attempts. */
+export function measurer(key: FigureKey, { suites }: RunHeader): (attempts: readonly Attempt[]) => Figure {
   const { read, quantile: share } = FIGURES[key];
-  const handoffTools = new Map(suites.map((suite) => [suite.file, suite.handoff_tools]));
-  return (results) => {
+  return (attempts) => {
     const amounts: number[] = [];
     let whole = 0;
-    for (const { suite, attempts } of results) {
-      const tools = handoffTools.get(suite) ?? [];
-      for (const attempt of attempts) {
-        const reading = read(attempt, tools);
-        if (!reading?.[1]) continue;
-        amounts.push(reading[0]);
-        whole += reading[1];
-      }
+    for (const attempt of attempts) {
+      const reading = read(attempt, suites);
+      if (!reading?.[1]) continue;
+      amounts.push(reading[0]);
+      whole += reading[1];
     }
     if (whole === 0) return { value: null, attempts: 0 };
     const value = share === undefined ? sum(amounts) / whole : quantile(amounts, share);

@@ -3,6 +3,7 @@ import type { Result, Run } from '../store/records';
 import { byUrgency } from '../trace/urgency';
 import { statusSchema, type Status } from '../trace/verdict';
 import { FIGURE_KEYS, FIGURES, measurer, type FigureKey } from './figures';
+import { attemptsDue, passesOf } from './results';
 import { DIMENSION_KEYS, DIMENSIONS, statusBy } from './slices';
 
 /** Null picks the results that have none. */
@@ -55,7 +56,7 @@ function rankBy(key: FigureKey, { header }: Run, matches: Match[]): Match[] {
   const { ideal } = FIGURES[key];
   return matches
     .flatMap((match) => {
-      const { value } = measure([match.result]);
+      const { value } = measure(match.result.attempts);
       return value === null || value === ideal ? [] : { ...match, value };
     })
     .sort((a, b) => (ideal === 1 ? a.value - b.value : b.value - a.value));
@@ -72,19 +73,22 @@ function predicateOf(filter: Filter): (result: Result) => boolean {
   if (filter.config !== undefined) tests.push(({ config }) => config === filter.config);
   if (filter.flaky) tests.push(({ flaky }) => flaky);
   if (filter.unreliable) {
-    tests.push(({ attempts, repeats = 1 }) => attempts.length < repeats || attempts.some((a) => a.status !== 'pass'));
+    tests.push((result) => passesOf(result) < attemptsDue(result));
   }
-  const words = filter.search?.toLowerCase().match(/\S+/g);
-  if (words) {
-    tests.push((result) => {
-      const text = searchTextOf(result);
-      return words.every((word) => text.includes(word));
-    });
-  }
+  if (filter.search) tests.push(searchFor(filter.search, searchedTextsOf));
   return (result) => tests.every((test) => test(result));
 }
 
-function searchTextOf({ case: id, config, question, traits, distractors, tags, attempts }: Result): string {
+/** Whether all the words occur, in any letter case, among an item's texts. */
+export function searchFor<Item>(search: string, textsOf: (item: Item) => (string | null)[]): (item: Item) => boolean {
+  const words = search.toLowerCase().match(/\S+/g) ?? [];
+  return (item) => {
+    const text = textsOf(item).join('\n').toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+}
+
+function searchedTextsOf({ case: id, config, question, traits, distractors, tags, attempts }: Result) {
   const said = attempts.flatMap(({ preview, verdicts }) => [preview, ...verdicts.map(({ reason }) => reason)]);
-  return [id, config, question, ...traits, ...distractors, ...tags, ...said].join('\n').toLowerCase();
+  return [id, config, question, ...traits, ...distractors, ...tags, ...said];
 }

@@ -2,7 +2,7 @@ import type { Result, Run } from '../store/records';
 import { keyOf, labelOf } from '../trace/result-key';
 import { formatCount, formatPercent, listed, oneLine, plural } from '../util/format';
 import { compareRuns, type Change, type ChangeKind } from './compare';
-import { knownRate } from './scorecard';
+import { knownRate } from './results';
 import { formatPasses } from './wording';
 
 export interface Gates {

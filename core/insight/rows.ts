@@ -5,11 +5,12 @@ import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
 import { oneLine } from '../util/format';
 import { filterSchema, resultsBehind, statusUnder, type Filter, type Match } from './filter';
-import { caseKeyOf } from './scorecard';
+import { caseKeyOf, passesOf } from './results';
 import { formatVerdict, reasonOf } from './wording';
 
 export const ROWS_PER_PAGE = 100;
-const TEXT_LENGTH = 240;
+/** Of a question, an answer or a reason in a row. */
+export const TEXT_LENGTH = 240;
 
 export const rowQuerySchema = z.object({
   filter: filterSchema,
@@ -51,11 +52,15 @@ export interface RowPage {
   rows: Row[];
 }
 
+export function pageOf<Item>(items: readonly Item[], page: number): Item[] {
+  return items.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE);
+}
+
 /** One page of the list of results. */
 export function rowsOf(run: Run, { filter, byCase, page }: RowQuery): RowPage {
   const matches = resultsBehind(run, filter);
   const groups = byCase ? sideBySide(run, filter, matches) : matches.map((match) => [match]);
-  const rows = groups.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE).map((group) => ({
+  const rows = pageOf(groups, page).map((group) => ({
     question: oneLine(group[0]?.result.question ?? '', TEXT_LENGTH),
     cells: group.map((match) => cellOf(match, filter)),
   }));
@@ -78,7 +83,7 @@ function cellOf(match: Match, { evaluator }: Filter): Cell {
     status,
     answer: preview && oneLine(preview, TEXT_LENGTH),
     reason: oneLine(evaluator === undefined ? reasonOf(result) : reasonBy(evaluator, result, status), TEXT_LENGTH),
-    passes: result.attempts.filter((attempt) => attempt.status === 'pass').length,
+    passes: passesOf(result),
     attempts: result.attempts.length,
     flaky: result.flaky,
     value,

@@ -1,7 +1,8 @@
 import type { Result, RunHeader } from '../store/records';
 import { tally, type Summary } from '../trace/status';
-import { groupBy, sum, sumKnown } from '../util/collections';
+import { groupBy, sumKnown } from '../util/collections';
 import { FIGURE_KEYS, measurer, type Figure, type FigureKey } from './figures';
+import { attemptsDue, attemptsOf, countCases, isDecided, knownRate, passesOf } from './results';
 import { chancesOfAll, wilson, type Interval } from './statistics';
 
 /** How passing holds up over k attempts. */
@@ -34,26 +35,12 @@ export interface Entry extends Scorecard {
   config: string | null;
 }
 
-/** A case's identity, which its matrix entries share. */
-export function caseKeyOf(result: Pick<Result, 'suite' | 'case'>): string {
-  return JSON.stringify([result.suite, result.case]);
-}
-
-export function countCases(results: readonly Result[]): number {
-  return new Set(results.map(caseKeyOf)).size;
-}
-
-/** The pass rate, or null where nothing passed or failed: that is no evidence of 0%. */
-export function knownRate({ pass, fail, pass_rate }: Summary): number | null {
-  return pass + fail === 0 ? null : pass_rate;
-}
-
 export function scorecardOf(header: RunHeader, results: readonly Result[]): Scorecard {
   const summary = tally(results);
   const rate = knownRate(summary);
   const cases = countCases(results);
-  const attempts = results.flatMap((result) => result.attempts);
-  const figures = Object.fromEntries(FIGURE_KEYS.map((key) => [key, measurer(key, header)(results)]));
+  const attempts = attemptsOf(results);
+  const figures = Object.fromEntries(FIGURE_KEYS.map((key) => [key, measurer(key, header)(attempts)]));
   return {
     summary,
     cases,
@@ -74,27 +61,28 @@ export function matrixOf(header: RunHeader, results: readonly Result[]): Entry[]
   return entries.length < 2 ? [] : entries.map(([config, own]) => ({ config, ...scorecardOf(header, own) }));
 }
 
-export function isDecided({ status }: Pick<Result, 'status'>): boolean {
-  return status === 'pass' || status === 'fail';
-}
-
 function isDecidedTwice({ attempts }: Result): boolean {
   return attempts.length > 1 && attempts.filter(isDecided).length > 1;
 }
 
 /** As in the pass rate, an attempt that broke or never ran is not a pass. */
 function reliabilityOf(results: readonly Result[]): Reliability[] {
-  const byK: { allPass: number[]; nonePass: number[] }[] = [];
-  for (const { attempts, repeats = 1 } of results) {
-    const total = Math.max(attempts.length, repeats);
-    const passes = attempts.filter(({ status }) => status === 'pass').length;
-    chancesOfAll(passes, total).forEach((chance, k) => (byK[k] ??= { allPass: [], nonePass: [] }).allPass.push(chance));
-    chancesOfAll(total - passes, total).forEach((chance, k) => byK[k]?.nonePass.push(chance));
+  const byK: { allPass: number; nonePass: number; results: number }[] = [];
+  for (const [total, own] of groupBy(results, attemptsDue)) {
+    for (const [passes, { length }] of groupBy(own, passesOf)) {
+      const nonePass = chancesOfAll(total - passes, total);
+      chancesOfAll(passes, total).forEach((allPass, index) => {
+        const sums = (byK[index] ??= { allPass: 0, nonePass: 0, results: 0 });
+        sums.allPass += length * allPass;
+        sums.nonePass += length * (nonePass[index] ?? 0);
+        sums.results += length;
+      });
+    }
   }
-  return byK.map(({ allPass, nonePass }, index) => ({
+  return byK.map(({ allPass, nonePass, results }, index) => ({
     k: index + 1,
-    pass_at: (nonePass.length - sum(nonePass)) / nonePass.length,
-    pass_hat: sum(allPass) / allPass.length,
-    results: allPass.length,
+    pass_at: (results - nonePass) / results,
+    pass_hat: allPass / results,
+    results,
   }));
 }

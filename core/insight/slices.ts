@@ -1,14 +1,21 @@
-import type { Result } from '../store/records';
-import { attemptStatus, foldStatuses, tally, type Summary } from '../trace/status';
+import type { Result, VerdictSummary } from '../store/records';
+import { foldStatuses, tally, type Summary } from '../trace/status';
+import { byUrgency } from '../trace/urgency';
 import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
-import { knownRate } from './scorecard';
+import { knownRate } from './results';
+
+function evaluatorsOf({ attempts }: Result): string[] {
+  const names: string[] = [];
+  for (const { verdicts } of attempts) for (const { evaluator } of verdicts) names.push(evaluator);
+  return names;
+}
 
 /** The ways to cut a run, each with the names that a result goes under. */
 export const DIMENSIONS = {
   trait: (result: Result) => result.traits,
   distractor: (result: Result) => result.distractors,
-  evaluator: (result: Result) => result.attempts.flatMap(({ verdicts }) => verdicts.map(({ evaluator }) => evaluator)),
+  evaluator: evaluatorsOf,
   source: (result: Result) => (result.source === undefined ? [] : [result.source]),
   tag: (result: Result) => result.tags,
   suite: (result: Result) => [result.suite],
@@ -29,7 +36,7 @@ export function groupByEach(results: readonly Result[], namesOf: (result: Result
     for (const name of namesOf(result)) {
       const group = groups.get(name);
       if (!group) groups.set(name, [result]);
-      else if (group.at(-1) !== result) group.push(result);
+      else if (group[group.length - 1] !== result) group.push(result);
     }
   }
   return groups;
@@ -38,8 +45,11 @@ export function groupByEach(results: readonly Result[], namesOf: (result: Result
 /** What a result's status would be if this evaluator alone decided it. */
 export function statusBy(evaluator: string, { attempts, pass_if, repeats }: Result): Status {
   const statuses = attempts.map(({ verdicts, status }) => {
-    const own = verdicts.filter((verdict) => verdict.evaluator === evaluator);
-    return own.length === 0 && status === 'error' ? status : attemptStatus(own.map(({ status }) => ({ status })));
+    let worst: VerdictSummary | undefined;
+    for (const verdict of verdicts) {
+      if (verdict.evaluator === evaluator && (!worst || byUrgency(verdict, worst) < 0)) worst = verdict;
+    }
+    return worst?.status ?? (status === 'error' ? status : 'ungraded');
   });
   return foldStatuses(statuses, pass_if, repeats);
 }

@@ -1,6 +1,6 @@
 import type { RunHeader, RunInfo } from '../store/records';
 import type { Summary } from '../trace/status';
-import { knownRate } from './scorecard';
+import { knownRate } from './results';
 
 /** A run as a chart or a menu names it. */
 export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'git'> {

@@ -3,7 +3,7 @@ import type { Summary } from '../trace/status';
 import { STATUSES, type Status } from '../trace/verdict';
 import { formatCount, formatPercent, plural } from '../util/format';
 import type { Change } from './compare';
-import { knownRate } from './scorecard';
+import { knownRate } from './results';
 import type { Interval } from './statistics';
 
 /** The words that the panel, the terminal and the exports share. */

@@ -1,3 +1,4 @@
+import { attemptsOf } from '../../core/insight/results';
 import type { AttemptReview } from '../../core/insight/review/reviewed';
 import type { Attempt, Body, Run } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
@@ -74,7 +75,7 @@ export function* reportDocument(parts: ReportParts): Generator<string> {
     // The folder is a path on the machine that wrote the report, which its readers have no use for.
     yield jsonElement(runElement(run.header.id), { ...run, folder: '' });
     yield jsonElement(reviewsElement(run.header.id), reviews?.(run) ?? []);
-    for (const attempt of run.results.flatMap((result) => result.attempts)) {
+    for (const attempt of attemptsOf(run.results)) {
       const value = embeddedBody(run, attempt, body);
       yield jsonElement(bodyElement(run.header.id, attempt), value);
       if (attempt.body[1] > LARGE_BODY && typeof value !== 'string') {

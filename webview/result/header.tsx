@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { passesOf } from '../../core/insight/results';
 import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
 import { formatCost, formatDuration, oneLine, plural } from '../../core/util/format';
@@ -98,7 +99,6 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
     current: each.attempt === attempt?.attempt,
     ref: { ...ref, attempt: each.attempt },
   }));
-  const passes = result.attempts.filter(({ status }) => status === 'pass').length;
 
   const diff = attempt && (() => go({ page: 'diff', next: ref }));
   const openCase = isEditable(heading) ? () => intend({ kind: 'openSource', ref }) : undefined;
@@ -134,7 +134,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
             <span
               title={`The case's status is ${result.status}. It passes if ${result.pass_if === 'majority' ? 'most' : result.pass_if} of its attempts do.`}
             >
-              {passes} of {result.repeats ?? attempts.length} passed
+              {passesOf(result)} of {result.repeats ?? attempts.length} passed
             </span>
             {result.flaky && <Badge tone="error">flaky</Badge>}
           </div>

@@ -1,3 +1,4 @@
+import { hasGoneWrong } from '../../core/insight/results';
 import { queueOf, type QueueEntry, type Sampling } from '../../core/insight/review/queue';
 import { attemptKey, isOverride, itemsOf, markOn, type Item } from '../../core/insight/review/reviewed';
 import { suggestionFor } from '../../core/insight/review/suggest';
@@ -17,11 +18,11 @@ function findReviewed(source: DataSource, ref: TraceRef) {
 export function triageOf(source: DataSource, ref: TraceRef) {
   const { run, attempt, review } = findReviewed(source, ref);
   const { triage, marks = [], shared = false } = review ?? {};
-  const { status, stats, verdicts } = attempt;
-  const hasGoneWrong = status === 'fail' || status === 'error' || stats.feedback === 'down';
+  const { stats, verdicts } = attempt;
+  const isBad = hasGoneWrong(attempt) || stats.feedback === 'down';
   return {
     triage: triage ?? {},
-    isWanted: hasGoneWrong || triage !== undefined || marks.some(({ human }) => human === 'fail'),
+    isWanted: isBad || triage !== undefined || marks.some(({ human }) => human === 'fail'),
     suggestion: suggestionFor(attempt, review),
     labels: source.failureLabels(run, attempt),
     isJudged: verdicts.some((verdict) => verdict.by === 'judge' && verdict.status !== 'ungraded'),

@@ -2,6 +2,7 @@ import type { Attempt } from '../../store/records';
 import type { Status } from '../../trace/verdict';
 import { sum } from '../../util/collections';
 import { formatCost, formatCount, formatPercent, plural } from '../../util/format';
+import { callsIn } from '../figures';
 
 export interface Thresholds {
   maxErrorRate?: number;
@@ -51,7 +52,7 @@ const RULES: Record<keyof Thresholds, Rule> = {
   maxToolCalls: {
     name: 'tool_calls',
     subject: 'The greatest number of tool calls in one conversation',
-    read: ({ stats }) => stats.trajectory && sum(stats.trajectory.tools.map(({ calls }) => calls)),
+    read: ({ stats }) => stats.trajectory && callsIn(stats.trajectory),
     fold: greatest,
     format: formatCount,
   },

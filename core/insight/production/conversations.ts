@@ -4,11 +4,10 @@ import type { ResultKey } from '../../trace/result-key';
 import type { Status } from '../../trace/verdict';
 import { sum } from '../../util/collections';
 import { oneLine } from '../../util/format';
-import { ROWS_PER_PAGE } from '../rows';
+import { searchFor } from '../filter';
+import { pageOf, TEXT_LENGTH } from '../rows';
 import { identityOf } from './drift';
 import { SIGNAL_KEYS, signalContext, SIGNALS, type SignalContext, type SignalKey } from './signals';
-
-const TEXT_LENGTH = 240;
 
 export interface Conversation extends ResultKey {
   attempt: number;
@@ -68,9 +67,9 @@ export function rankConversations(run: Run, context: SignalContext): Conversatio
 
 function meets(filter: ConversationFilter): (each: Ranked) => boolean {
   const { signal, unfinished, liked, failedTool, failedBy, search } = filter;
-  const words = search?.toLowerCase().match(/\S+/g);
-  return ({ conversation: { signals, question, answer }, stored: { case: id, stats, verdicts }, isShown }) => {
-    if (signal && !signals.includes(signal)) return false;
+  const isFound = search && searchFor(search, ({ case: id, question, answer }: Conversation) => [id, question, answer]);
+  return ({ conversation, stored: { stats, verdicts }, isShown }) => {
+    if (signal && !conversation.signals.includes(signal)) return false;
     if ((unfinished && stats.completed) || (liked && stats.feedback !== 'up')) return false;
     if (failedTool !== undefined) {
       if (!stats.trajectory?.tools.some(({ name, failed }) => name === failedTool && failed > 0)) return false;
@@ -79,9 +78,7 @@ function meets(filter: ConversationFilter): (each: Ranked) => boolean {
       const failed = verdicts.filter(({ status, by }) => status === 'fail' && by !== 'imported');
       if (!isShown || !failed.some((verdict) => identityOf(verdict) === failedBy.identity)) return false;
     }
-    if (!words) return true;
-    const text = [id, question, answer].join('\n').toLowerCase();
-    return words.every((word) => text.includes(word));
+    return !isFound || isFound(conversation);
   };
 }
 
@@ -93,7 +90,7 @@ export function conversationPage(run: Run, filter: ConversationFilter, page: num
   const ranked = rankings.get(run) ?? rank(run, signalContext(run));
   rankings.set(run, ranked);
   const kept = ranked.filter(meets(filter));
-  const rows = kept.slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE).map(({ conversation }) => ({
+  const rows = pageOf(kept, page).map(({ conversation }) => ({
     ...conversation,
     question: oneLine(conversation.question, TEXT_LENGTH),
     answer: conversation.answer && oneLine(conversation.answer, TEXT_LENGTH),

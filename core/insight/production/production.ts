@@ -1,5 +1,6 @@
 import type { Attempt, Run } from '../../store/records';
 import { groupBy, sum } from '../../util/collections';
+import { attemptsOf } from '../results';
 import { SIGNAL_KEYS, SIGNALS, type SignalContext, type SignalKey } from './signals';
 
 export interface Rate {
@@ -17,11 +18,6 @@ export interface Production {
   signals: Record<SignalKey, Rate>;
   /** Tools with a failed call, the most failures first. `share` is of all failed calls. */
   tool_errors: { tool: string; calls: number; failed: number; share: number }[];
-}
-
-/** In an imported run, each attempt is one conversation. */
-export function conversationsOf({ results }: Run): Attempt[] {
-  return results.flatMap((result) => result.attempts);
 }
 
 function rateOf(readings: readonly (boolean | undefined)[]): Rate {
@@ -43,7 +39,8 @@ function toolErrors(attempts: readonly Attempt[]): Production['tool_errors'] {
 }
 
 export function productionOf(run: Run, context: SignalContext): Production {
-  const attempts = conversationsOf(run);
+  // In an imported run, each attempt is one conversation.
+  const attempts = attemptsOf(run.results);
   const rated = (rating: string) => attempts.filter(({ stats }) => stats.feedback === rating).length;
   const signals = SIGNAL_KEYS.map((key) => [key, rateOf(attempts.map((each) => SIGNALS[key].holds(each, context)))]);
   return {

@@ -1,5 +1,7 @@
 import type { Attempt, Run } from '../../store/records';
 import { median } from '../../util/collections';
+import { TRAJECTORY } from '../figures';
+import { attemptsOf, isDecided } from '../results';
 
 export interface SignalContext {
   handoffTools: ReadonlySet<string>;
@@ -21,7 +23,6 @@ interface Signal {
 }
 
 const SHORTEST_LONG_THREAD = 6;
-const TRAJECTORY = 'a recorded trajectory';
 
 const DEFINITIONS = {
   thumbs_down: {
@@ -39,7 +40,7 @@ const DEFINITIONS = {
     needs: 'grading, with "casetrace grade RUN SUITE"',
     among: 'graded',
     weight: 3,
-    holds: ({ status }) => (status === 'pass' || status === 'fail' ? status === 'fail' : undefined),
+    holds: (attempt) => (isDecided(attempt) ? attempt.status === 'fail' : undefined),
   },
   loop: {
     label: 'Loop',
@@ -88,7 +89,7 @@ export const SIGNALS: Record<SignalKey, Signal> = DEFINITIONS;
 export const SIGNAL_KEYS = Object.keys(SIGNALS) as SignalKey[];
 
 export function signalContext({ header, results }: Run, moreHandoffTools: readonly string[] = []): SignalContext {
-  const turns = results.flatMap(({ attempts }) => attempts.map(({ stats }) => stats.turns));
+  const turns = attemptsOf(results).map(({ stats }) => stats.turns);
   return {
     handoffTools: new Set([...header.suites.flatMap((suite) => suite.handoff_tools), ...moreHandoffTools]),
     longThread: Math.max(SHORTEST_LONG_THREAD, 2 * (median(turns) ?? 0)),

@@ -63,14 +63,13 @@ const SIGNIFICANT = 3.841458820694124;
 /** A Cochran-Mantel-Haenszel test within each human verdict, so that long answers' being better is no lean. */
 export function lengthLeanOf(pairs: readonly Pair[]): LengthLean | null {
   const lengths = pairs.flatMap(({ length }) => length ?? []);
-  const shorter = (limit: number) => lengths.filter((length) => length < limit);
-  let cut = median(lengths);
+  const middle = median(lengths);
+  if (middle === undefined) return null;
   // Where most answers are as long as the longest, they are the long ones.
-  if (cut !== undefined && !lengths.some((length) => length > (cut ?? 0))) {
-    cut = shorter(cut).sort((a, b) => b - a)[0];
-  }
-  if (cut === undefined) return null;
-  const median_length = cut;
+  const median_length = lengths.some((length) => length > middle)
+    ? middle
+    : lengths.filter((length) => length < middle).sort((a, b) => b - a)[0];
+  if (median_length === undefined) return null;
   const short = confusionOf(pairs.filter(({ length }) => length !== undefined && length <= median_length));
   const long = confusionOf(pairs.filter(({ length }) => length !== undefined && length > median_length));
 

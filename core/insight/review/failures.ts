@@ -5,6 +5,7 @@ import type { ResultKey } from '../../trace/result-key';
 import type { Status } from '../../trace/verdict';
 import { groupBy } from '../../util/collections';
 import { oneLine } from '../../util/format';
+import { hasGoneWrong } from '../results';
 import { reasonOf } from '../wording';
 import {
   attemptKey,
@@ -47,12 +48,12 @@ function failureOf(result: Result, attempt: Attempt, review: AttemptReview | und
 /** One for each result that failed, broke or was triaged. Of repeats, a triaged one stands for the result. */
 export function failuresOf({ results }: Run, reviews: readonly AttemptReview[]): Failure[] {
   const reviewed = byAttempt(reviews);
-  const reviewOf = (attempt: Attempt) => (reviewed.size === 0 ? undefined : reviewed.get(attemptKey(attempt)));
-  return results.flatMap((result) => {
-    const { shown, attempts, status } = result;
+  const reviewOf = (attempt: Attempt) => reviewed.get(attemptKey(attempt));
+  return (reviewed.size === 0 ? results.filter(hasGoneWrong) : results).flatMap((result) => {
+    const { shown, attempts } = result;
     if (!shown) return [];
     const triaged = [shown, ...attempts].find((attempt) => reviewOf(attempt)?.triage);
-    const attempt = triaged ?? (status === 'fail' || status === 'error' ? shown : undefined);
+    const attempt = triaged ?? (hasGoneWrong(result) ? shown : undefined);
     return attempt ? failureOf(result, attempt, reviewOf(attempt)) : [];
   });
 }

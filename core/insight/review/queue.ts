@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { Attempt, Run, VerdictSummary } from '../../store/records';
 import type { Mark } from '../../store/review-records';
-import type { ResultKey } from '../../trace/result-key';
+import { keyOnly, type ResultKey } from '../../trace/result-key';
 import type { Status } from '../../trace/verdict';
 import { oneLine } from '../../util/format';
-import { attemptKey, byAttempt, isOverride, sideOf, type AttemptReview } from './reviewed';
+import { attemptsOf, isDecided } from '../results';
+import { attemptKey, byAttempt, isOverride, type AttemptReview } from './reviewed';
 
 export const DEFAULT_SAMPLE = 0.05;
 
@@ -43,19 +44,20 @@ function isNearThreshold({ score, threshold }: VerdictSummary): boolean {
   return threshold > 1 ? score < 5 && distance <= NEAR_MARK : score > 0 && score < 1 && distance <= NEAR;
 }
 
-const judgedIn = ({ verdicts }: Attempt) => verdicts.filter(({ by }) => by === 'judge');
+const FORCING: [QueueReason, (attempt: Attempt) => boolean | undefined][] = [
+  ['split', judgeGave(({ split }) => split)],
+  ['near_threshold', judgeGave(isNearThreshold)],
+  ['unverified_quote', judgeGave(({ unverified }) => unverified)],
+  ['error', ({ stats, verdicts }) => stats.broke || verdicts.some(({ status }) => status === 'error')],
+  ['negative_feedback', ({ stats }) => stats.feedback === 'down'],
+];
 
-function forcedBy(attempt: Attempt): QueueReason[] {
-  const judged = judgedIn(attempt);
-  const reasons = [
-    judged.some(({ split }) => split) && 'split',
-    judged.some(isNearThreshold) && 'near_threshold',
-    judged.some(({ unverified }) => unverified) && 'unverified_quote',
-    (attempt.stats.broke || attempt.verdicts.some(({ status }) => status === 'error')) && 'error',
-    attempt.stats.feedback === 'down' && 'negative_feedback',
-  ] as const;
-  return reasons.filter((reason) => reason !== false);
+function judgeGave(test: (verdict: VerdictSummary) => boolean | undefined): (attempt: Attempt) => boolean {
+  const fits = (verdict: VerdictSummary) => verdict.by === 'judge' && test(verdict);
+  return ({ verdicts }) => verdicts.some(fits);
 }
+
+const forcedBy = (attempt: Attempt) => FORCING.filter(([, holds]) => holds(attempt)).map(([reason]) => reason);
 
 /** FNV-1a with MurmurHash3's last mix, as ids that differ in one digit must get unrelated lots. Browsers run it too. */
 function lotOf(text: string): number {
@@ -72,9 +74,8 @@ const lastDraws = new WeakMap<Run, { seed: string; drawn: Attempt[] }>();
 function drawSample(run: Run, { sample = DEFAULT_SAMPLE, seed = run.header.id }: Sampling): Attempt[] {
   let last = lastDraws.get(run);
   if (last?.seed !== seed) {
-    const drawn = run.results
-      .flatMap(({ attempts }) => attempts)
-      .filter((attempt) => judgedIn(attempt).some(sideOf))
+    const drawn = attemptsOf(run.results)
+      .filter(judgeGave(isDecided))
       .map((attempt) => ({ attempt, lot: lotOf(`${seed}\n${attemptKey(attempt)}`) }))
       .sort((a, b) => a.lot - b.lot)
       .map(({ attempt }) => attempt);
@@ -87,19 +88,18 @@ function drawSample(run: Run, { sample = DEFAULT_SAMPLE, seed = run.header.id }:
 export function queueOf(run: Run, reviews: readonly AttemptReview[], sampling: Sampling): QueueEntry[] {
   const reviewed = byAttempt(reviews);
   const places = new Map(drawSample(run, sampling).map((attempt, place) => [attempt, place]));
-  const placed = run.results.flatMap(({ attempts, question }) =>
-    attempts.flatMap((each) => {
+  const placed: { entry: QueueEntry; place: number }[] = [];
+  for (const { attempts, question } of run.results) {
+    for (const each of attempts) {
       const reasons: QueueReason[] = places.has(each) ? ['sample', ...forcedBy(each)] : forcedBy(each);
-      if (reasons.length === 0) return [];
-      const { suite, case: id, config, attempt, status } = each;
+      if (reasons.length === 0) continue;
+      const { attempt, status } = each;
       const { done = false, marks = [] } = reviewed.get(attemptKey(each)) ?? {};
-      const entry = { suite, case: id, config, attempt, status, question: oneLine(question, 200), reasons, done };
-      return {
-        entry: { ...entry, overrides: marks.filter(isOverride).length },
-        place: places.get(each) ?? places.size,
-      };
-    }),
-  );
+      const overrides = marks.filter(isOverride).length;
+      const entry = { ...keyOnly(each), attempt, status, question: oneLine(question, 200), reasons, done, overrides };
+      placed.push({ entry, place: places.get(each) ?? places.size });
+    }
+  }
   return placed.sort((a, b) => a.place - b.place).map(({ entry }) => entry);
 }
 

@@ -85,7 +85,7 @@ export function byAttempt(reviews: readonly AttemptReview[]): Map<string, Attemp
   return new Map(reviews.map((review) => [review.attempt, review]));
 }
 
-export function sideOf({ status }: Pick<Verdict, 'status'>): Side | null {
+function sideOf({ status }: Pick<Verdict, 'status'>): Side | null {
   return status === 'pass' || status === 'fail' ? status : null;
 }
 

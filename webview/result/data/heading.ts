@@ -1,8 +1,7 @@
+import { hasGoneWrong } from '../../../core/insight/results';
 import type { Result } from '../../../core/store/records';
 import { refOf, type TraceRef } from '../../protocol/routes';
 import { findResult, type DataSource } from '../../protocol/source';
-
-const hasGoneWrong = ({ status }: Result) => status === 'fail' || status === 'error';
 
 /** A result's place in its run. It opens no trace, and changes while the run is under way. */
 export function headingOf(source: DataSource, ref: TraceRef) {
