@@ -1,7 +1,6 @@
 import { CHANGE_KINDS, type ComparedSide, type Comparison } from '../../core/insight/compare';
 import { FIGURES, formatFigure } from '../../core/insight/figures';
-import { formatChange, formatRateAndPasses } from '../../core/insight/tables';
-import { formatMove, formatSide } from '../../core/insight/wording';
+import { formatChange, formatMove, formatRateAndPasses, formatSide } from '../../core/insight/wording';
 import { labelOf } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import { formatCount } from '../../core/util/format';

@@ -1,9 +1,16 @@
 import type { Coverage } from '../../core/insight/coverage';
 import type { Breakdown, Overview } from '../../core/insight/overview';
 import { knownRate } from '../../core/insight/results';
-import { formatRateAndPasses, scorecardLines } from '../../core/insight/tables';
+import { scorecardLines } from '../../core/insight/tiles';
 import type { RunPoint } from '../../core/insight/trend';
-import { formatCounts, formatEntry, formatInterval, formatPasses, formatRate } from '../../core/insight/wording';
+import {
+  formatCounts,
+  formatEntry,
+  formatInterval,
+  formatPasses,
+  formatRate,
+  formatRateAndPasses,
+} from '../../core/insight/wording';
 import type { Summary } from '../../core/trace/status';
 import { plural } from '../../core/util/format';
 import { colors, print } from '../output';

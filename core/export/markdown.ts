@@ -3,13 +3,15 @@ import { FIGURES, formatFigure } from '../insight/figures';
 import { resultsBehind } from '../insight/filter';
 import { checkGates, type Gates } from '../insight/gates';
 import { overviewOf, type Breakdown, type Overview } from '../insight/overview';
-import { formatChange, formatRateAndPasses, scorecardLines } from '../insight/tables';
+import { scorecardLines } from '../insight/tiles';
 import {
+  formatChange,
   formatCounts,
   formatEntry,
   formatInterval,
   formatMove,
   formatRate,
+  formatRateAndPasses,
   formatSide,
   reasonOf,
 } from '../insight/wording';

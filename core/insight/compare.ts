@@ -2,16 +2,14 @@ import type { Result, RunHeader } from '../store/records';
 import { keyOnly, type ResultKey } from '../trace/result-key';
 import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
-import { groupBy, sum } from '../util/collections';
-import { formatCount, oneLine, plural } from '../util/format';
+import { groupBy } from '../util/collections';
+import { oneLine } from '../util/format';
+import { concludeFrom, type Conclusion } from './conclusion';
 import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
-import { attemptsOf, caseKeyOf, isDecided } from './results';
-import { mcnemar } from './statistics';
+import { attemptsDue, attemptsOf, isDecided } from './results';
 import { pointOf, type RunPoint } from './trend';
 import { caveatsOf, reasonOf, titleOf } from './wording';
-
-const SIGNIFICANCE = 0.05;
 
 /** In the order that they are shown. Only the first two enter the test. */
 export const CHANGE_KINDS = {
@@ -58,16 +56,12 @@ export interface FigureChange {
   after: number | null;
 }
 
-export interface Comparison {
+export interface Comparison extends Conclusion {
   base: ComparedSide;
   next: ComparedSide;
   /** Results that both sides have, edited ones included. */
   paired: number;
   changes: Change[];
-  p_value: number;
-  /** `unclear` where chance could explain the difference. */
-  direction: 'better' | 'worse' | 'unclear';
-  conclusion: string;
   caveats: string[];
   /** The largest fall first. */
   traits: TraitChange[];
@@ -105,9 +99,10 @@ export function compareRuns(base: Side, next: Side): Comparison {
     ),
     paired: pairs.length,
     changes,
-    ...test(compared, changes),
+    ...concludeFrom(compared),
     caveats: [
       ...judgeChanges(base.run.header, next.run.header, pairs),
+      ...voteChanges(compared),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],
@@ -146,34 +141,6 @@ function sideOf({ run, config }: Side, compared: Result[]): ComparedSide {
   return { ...pointOf(run), config, title: titleOf(run.header), summary: tally(compared) };
 }
 
-function formatPValue(p: number): string {
-  if (p < 0.001) return 'p < 0.001';
-  // Two digits must not carry a value across the line that the conclusion is drawn at.
-  return `p = ${Number(p.toPrecision(Math.abs(p - SIGNIFICANCE) < 0.001 ? 4 : 2))}`;
-}
-
-/** A case that moves in several matrix entries is one piece of evidence, so it counts once, by its net direction. */
-function test(compared: Pair[], changes: Change[]): Pick<Comparison, 'p_value' | 'direction' | 'conclusion'> {
-  const flips = changes.filter(({ kind }) => kind === 'fixed' || kind === 'regressed');
-  const nets = [...groupBy(flips, caseKeyOf).values()].map((own) =>
-    sum(own.map(({ kind }) => (kind === 'fixed' ? 1 : -1))),
-  );
-  const [up, down] = [nets.filter((net) => net > 0).length, nets.filter((net) => net < 0).length];
-  const p_value = mcnemar(up, down);
-  const direction = p_value >= SIGNIFICANCE ? 'unclear' : up > down ? 'better' : 'worse';
-
-  const tested = compared.filter(({ before, after }) => isDecided(before) && isDecided(after)).length;
-  const fixed = flips.filter(({ kind }) => kind === 'fixed').length;
-  const counts = `${formatCount(flips.length - fixed)} regressed and ${formatCount(fixed)} fixed, of ${formatCount(tested)}.`;
-  const p = formatPValue(p_value) + (nets.length < flips.length ? ', counting each case once' : '');
-  let conclusion = `${counts} That could be noise (${p}).`;
-  if (direction !== 'unclear')
-    conclusion = `${counts} The new side is ${direction}, and that is unlikely to be noise (${p}).`;
-  if (flips.length === 0) conclusion = `Nothing regressed and nothing was fixed, of ${plural(tested, 'result')}.`;
-  if (tested === 0) conclusion = 'There is nothing to test: no unedited case passed or failed on both sides.';
-  return { p_value, direction, conclusion };
-}
-
 function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[]): string[] {
   const suitePairs = new Map(pairs.map(({ before, after }) => [after.suite, before.suite]));
   return next.suites.flatMap((after) => {
@@ -183,6 +150,18 @@ function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[]): string[]
     const how = models[0] === models[1] ? 'its settings differ' : models.join(' became ');
     return `The judge of ${after.name} changed (${how}), so a difference may be the judge's and not the agent's.`;
   });
+}
+
+/** A flaky case passes more often with one way of counting its attempts than with another. */
+function voteChanges(compared: Pair[]): string[] {
+  const voteOf = (result: Result) => {
+    const attempts = attemptsDue(result);
+    return attempts === 1 ? 'one attempt' : `${result.pass_if} of ${attempts} attempts`;
+  };
+  const changed = compared.find(({ before, after }) => voteOf(before) !== voteOf(after));
+  if (!changed) return [];
+  const how = `${voteOf(changed.before)} became ${voteOf(changed.after)}`;
+  return [`What it takes to pass changed (${how}), so a difference may come from that and not from the agent.`];
 }
 
 function traitChanges(compared: Pair[]): TraitChange[] {

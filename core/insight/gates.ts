@@ -34,8 +34,11 @@ export function checkGates(run: Run, { minPassRate, baseline }: Gates): GateResu
 
 function checkPassRate({ summary }: Run, minimum: number): GateResult {
   const held = summary.pass_rate !== null && summary.pass_rate >= minimum;
-  const rate = `${formatPercent(summary.pass_rate ?? 0)} (${formatPasses(summary)})`;
-  const message = `The pass rate of ${rate} ${held ? 'meets' : 'is below'} the minimum of ${Number((minimum * 100).toFixed(4))}%.`;
+  const exact = (share: number) => `${Number((share * 100).toFixed(4))}%`;
+  const share = summary.pass_rate ?? 0;
+  // Rounding must not carry the rate across the minimum.
+  const rate = `${(Math.abs(share - minimum) < 0.001 ? exact : formatPercent)(share)} (${formatPasses(summary)})`;
+  const message = `The pass rate of ${rate} ${held ? 'meets' : 'is below'} the minimum of ${exact(minimum)}.`;
   return { gate: 'min_pass_rate', held, message };
 }
 

@@ -44,6 +44,8 @@ export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[
  * size had another selection, such as a single case, and its rate would be a false peak or dip.
  */
 export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
+  // What it has not reached would be drawn as a fall.
+  if (run.state !== 'finished') return [];
   const suitesOf = (each: RunInfo) => JSON.stringify(filesOf(each).sort());
   const suites = suitesOf(run);
   const earlier = others.filter(

@@ -2,7 +2,7 @@ import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
 import type { Summary } from '../trace/status';
 import { STATUSES, type Status } from '../trace/verdict';
 import { formatCount, formatPercent, plural } from '../util/format';
-import type { Change } from './compare';
+import type { Change, FigureChange } from './compare';
 import { knownRate } from './results';
 import type { Interval } from './statistics';
 
@@ -88,4 +88,15 @@ export function formatSide({ id, config }: { id: string; config?: string }): str
 /** Such as "pass → fail", or one status for a result that only one side has. */
 export function formatMove({ before, after }: Change): string {
   return [before, after].flatMap((outcome) => outcome?.status ?? []).join(' → ');
+}
+
+export function formatRateAndPasses(summary: Summary | undefined): string {
+  return summary ? `${formatRate(summary)} (${formatPasses(summary)})` : '';
+}
+
+/** Such as "+12%". Empty where it cannot be worked out. */
+export function formatChange({ before, after }: FigureChange): string {
+  if (before === null || after === null) return '';
+  if (before === after) return 'same';
+  return before === 0 ? '' : `${after > before ? '+' : '−'}${formatPercent(Math.abs(after / before - 1))}`;
 }

@@ -31,9 +31,35 @@ test.each([
     '6 regressed and 0 fixed, of 6. The new side is worse, and that is unlikely to be noise (p = 0.031).',
   ],
   ['pppppp', 1, 'Nothing regressed and nothing was fixed, of 6 results.'],
-  ['eeeuuu', 1, 'There is nothing to test: no unedited case passed or failed on both sides.'],
+  ['peeeeu', 1, 'Nothing regressed and nothing was fixed, of 1 result. 5 passes became an error or ungraded.'],
+  [
+    'eeeuuu',
+    1,
+    'There is nothing to test: no unedited case passed or failed on both sides. 6 passes became an error or ungraded.',
+  ],
 ])('from all passing to %s, p is %f', async (after, p_value, conclusion) => {
   expect(await compared(withStatuses('pppppp'), withStatuses(after))).toMatchObject({ p_value, conclusion });
+});
+
+test.each([
+  ['ffffffp', 'ppppppe', 'better', 'The new side is better'],
+  ['ffffffpppppp', 'ppppppeeeeee', 'unclear', 'no better in all. 6 passes became an error or ungraded.'],
+  ['ppppppeeeeeee', 'ffffffppppppp', 'unclear', 'no worse in all. 7 that had an error or no grade now pass.'],
+])('a change that errors cancel has no direction: from %s to %s is %s', async (before, after, direction, said) => {
+  expect(await compared(withStatuses(before), withStatuses(after))).toMatchObject({
+    p_value: 0.03125,
+    direction,
+    conclusion: expect.stringContaining(said),
+  });
+});
+
+test.each([
+  [{ attempts: 'pff', pass_if: 'all' }, { attempts: 'pff', pass_if: 'any' }, ['all of 3 attempts became any of 3']],
+  [{ attempts: 'f' }, { attempts: 'fpp' }, ['one attempt became majority of 3']],
+  [{ attempts: 'f', pass_if: 'all' }, { attempts: 'p', pass_if: 'any' }, []],
+])('a change in how attempts are counted is called out: %j to %j', async (before, after, said) => {
+  const { caveats } = await compared([before], [after]);
+  expect(caveats).toEqual(said.map((words) => expect.stringContaining(words)));
 });
 
 test('edited cases and errors are listed apart and left out of the test, but new metadata is no edit', async () => {

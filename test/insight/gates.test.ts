@@ -15,6 +15,13 @@ test.each([
   expect(await cli(['report', '--min-pass-rate', minimum])).toMatchObject({ exitCode });
 });
 
+test('a rate that rounds up to the minimum is not said to be below itself', async () => {
+  const { store, json } = projectWithRuns();
+  store(withStatuses('ppf'));
+  const { gates } = await json(['report', '--min-pass-rate', '66.7%']);
+  expect(gates[0].message).toBe('The pass rate of 66.6667% (2/3) is below the minimum of 66.7%.');
+});
+
 test.each([
   ['an old failure', withStatuses('pf'), 0, 'Nothing regressed'],
   ['a new case that fails', withStatuses('pff'), 0, '1 new result does not pass'],

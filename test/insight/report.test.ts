@@ -77,6 +77,12 @@ test('pass^k and pass@k count an attempt that broke or never ran as no pass', as
   expect(pass_at_k).toEqual({ 1: near(2 / 3), 2: near(8 / 9), 3: 1 });
 });
 
+test('pass^k says so where only some results have k attempts', async () => {
+  const { store, cli } = projectWithRuns();
+  store([{ attempts: 'ppp' }, ...withStatuses('fff')]);
+  expect((await cli(['report'])).stdout).toMatch(/pass\^1 +25%\n +pass\^2 +100% \(from 1 result\)/);
+});
+
 test('slices come weakest first, with the undecided ones last', async () => {
   const { store, json } = projectWithRuns();
   store([
@@ -140,12 +146,13 @@ test('the trend leaves out single cases, other suites, and runs that were cut sh
   store(withStatuses('pfff'));
   store(withStatuses('p'));
   store(withStatuses('pppp', { suite: 'other.cases.yaml' }));
-  store(withStatuses('ppuu'), { outcome: 'cancelled' });
+  const cancelled = store(withStatuses('ppuu'), { outcome: 'cancelled' });
   writeFileSync(join(store(withStatuses('ffff')).folder, 'run.json'), '{');
   const run = store(withStatuses('pppf'));
   store(withStatuses('pppp'));
   const { trend } = await json(['report', run.header.id]);
   expect(trend.map(({ summary }) => summary.pass_rate)).toEqual([0.25, 0.75]);
+  expect((await json(['report', cancelled.header.id])).trend).toEqual([]);
 });
 
 test('a shard or an unfinished run says that it is not the whole', async () => {

@@ -1,7 +1,6 @@
 import type { ComparedSide, Comparison, FigureChange, TraitChange } from '../../core/insight/compare';
 import { FIGURES, formatFigure } from '../../core/insight/figures';
-import { formatChange } from '../../core/insight/tables';
-import { formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
+import { formatChange, formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
 import { formatCount } from '../../core/util/format';
 import type { RouteOf } from '../protocol/routes';
 import { go, useRemembered } from '../shell/navigation';

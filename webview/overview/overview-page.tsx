@@ -2,7 +2,7 @@ import './overview.css';
 import './charts.css';
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
-import { formatRateAndPasses } from '../../core/insight/tables';
+import { formatRateAndPasses } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
 import { ProductionLink } from '../production/actions';

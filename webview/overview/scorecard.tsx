@@ -1,55 +1,10 @@
-import { FIGURE_KEYS, FIGURES, formatFigure } from '../../core/insight/figures';
-import type { Filter } from '../../core/insight/filter';
 import type { Overview } from '../../core/insight/overview';
-import type { Scorecard } from '../../core/insight/scorecard';
-import { basisOf, notableReliability } from '../../core/insight/tables';
+import { tilesOf, type Tile } from '../../core/insight/tiles';
 import { formatEntry } from '../../core/insight/wording';
-import { formatCost, formatCount, formatPercent, plural } from '../../core/util/format';
+import { formatCost } from '../../core/util/format';
 import { Section } from '../ui/page';
 import { Table } from '../ui/table';
 import { Drill } from './drill';
-
-interface Tile {
-  label: string;
-  meaning: string;
-  /** Absent where it is unknown. */
-  value?: string;
-  /** What it rests on, where that is not the whole run. */
-  basis?: string;
-  behind: Filter;
-}
-
-function tilesOf({ figures, attempts, reliability, flaky, summary }: Scorecard): Tile[] {
-  const repeated = notableReliability(reliability);
-  const chance = (label: string, meaning: string, value: number, results: number): Tile => ({
-    label,
-    meaning: `The chance that ${meaning}`,
-    value: formatPercent(value),
-    basis: results < summary.total ? `from ${plural(results, 'result')}` : '',
-    behind: { unreliable: true },
-  });
-  return [
-    ...repeated.map(({ k, pass_hat, results }) =>
-      chance(`pass^${k}`, k === 1 ? 'one attempt passes' : `all of ${k} attempts pass`, pass_hat, results),
-    ),
-    ...repeated
-      .slice(-1)
-      .map(({ k, pass_at, results }) => chance(`pass@${k}`, `at least one of ${k} attempts passes`, pass_at, results)),
-    ...FIGURE_KEYS.map((key) => {
-      const { label, meaning, needs } = FIGURES[key];
-      const figure = figures[key];
-      const behind = { figure: key };
-      if (figure.value === null) return { label, meaning: `${meaning}. It needs ${needs}`, behind };
-      return { label, meaning, value: formatFigure(key, figure.value), basis: basisOf(figure, attempts), behind };
-    }),
-    {
-      label: 'Flaky',
-      meaning: `Results with both a passing and a failing attempt${flaky === null ? '. It needs "repeats"' : ''}`,
-      value: flaky === null ? undefined : formatCount(flaky),
-      behind: { flaky: true },
-    },
-  ];
-}
 
 const describe = ({ label, value = 'unknown', basis, meaning }: Tile, entry = '') =>
   `${label}${entry && ` in ${entry}`}: ${value}${basis ? `, ${basis}` : ''}. ${meaning}.`;

@@ -1,5 +1,5 @@
 import type { RunPoint } from '../../core/insight/trend';
-import { formatRateAndPasses } from '../../core/insight/tables';
+import { formatRateAndPasses } from '../../core/insight/wording';
 import { host } from '../shell/connection';
 import { Section } from '../ui/page';
 import { formatMoment } from '../ui/time';

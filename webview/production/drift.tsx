@@ -36,7 +36,7 @@ function columnsOf(figures: ProductionPage, suiteRun: string): Column<Drift>[] {
     // A report holds the imported run alone.
     host.takesIntents ? (
       <Drill
-        to={{ page: 'results', run: suiteRun, filter: { evaluator } }}
+        to={{ page: 'results', run: suiteRun, filter: { evaluator, suite: figures.gradedBy ?? undefined } }}
         class="ov-value"
         label={`${evaluator} in the suite: ${describe(suite)}`}
       >

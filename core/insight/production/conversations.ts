@@ -34,8 +34,6 @@ export type ConversationFilter = z.infer<typeof conversationFilterSchema>;
 interface Ranked {
   conversation: Conversation;
   stored: Attempt;
-  /** It stands for its result, which is all that drift counts. */
-  isShown: boolean;
 }
 
 function lowestScore({ verdicts }: Attempt): number {
@@ -44,14 +42,13 @@ function lowestScore({ verdicts }: Attempt): number {
 
 function rank({ results }: Run, context: SignalContext): Ranked[] {
   return results
-    .flatMap(({ attempts, question, shown }) =>
+    .flatMap(({ attempts, question }) =>
       attempts.map((stored) => {
         const signals = SIGNAL_KEYS.filter((key) => SIGNALS[key].holds(stored, context));
         const { suite, case: id, config, attempt, status, preview: answer, stats } = stored;
         return {
           conversation: { suite, case: id, config, attempt, status, question, answer, turns: stats.turns, signals },
           stored,
-          isShown: attempt === shown?.attempt,
           weight: sum(signals.map((key) => SIGNALS[key].weight)),
           score: lowestScore(stored),
         };
@@ -68,7 +65,7 @@ export function rankConversations(run: Run, context: SignalContext): Conversatio
 function meets(filter: ConversationFilter): (each: Ranked) => boolean {
   const { signal, unfinished, liked, failedTool, failedBy, search } = filter;
   const isFound = search && searchFor(search, ({ case: id, question, answer }: Conversation) => [id, question, answer]);
-  return ({ conversation, stored: { stats, verdicts }, isShown }) => {
+  return ({ conversation, stored: { stats, verdicts } }) => {
     if (signal && !conversation.signals.includes(signal)) return false;
     if ((unfinished && stats.completed) || (liked && stats.feedback !== 'up')) return false;
     if (failedTool !== undefined) {
@@ -76,7 +73,7 @@ function meets(filter: ConversationFilter): (each: Ranked) => boolean {
     }
     if (failedBy) {
       const failed = verdicts.filter(({ status, by }) => status === 'fail' && by !== 'imported');
-      if (!isShown || !failed.some((verdict) => identityOf(verdict) === failedBy.identity)) return false;
+      if (!failed.some((verdict) => identityOf(verdict) === failedBy.identity)) return false;
     }
     return !isFound || isFound(conversation);
   };

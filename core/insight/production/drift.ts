@@ -1,9 +1,10 @@
-import type { Run, RunInfo, VerdictSummary } from '../../store/records';
+import type { Result, Run, RunInfo, VerdictSummary } from '../../store/records';
 import { groupBy, sum } from '../../util/collections';
+import { countCases, isDecided } from '../results';
 import { wilson, type Interval } from '../statistics';
 
 interface Side {
-  /** The results that the evaluator decided. */
+  /** The attempts that the evaluator decided. */
   graded: number;
   pass_rate: number;
   interval: Interval;
@@ -25,36 +26,45 @@ export function identityOf({ evaluator, by, at }: VerdictSummary): string {
   return JSON.stringify(by === 'check' ? [evaluator, at] : [evaluator]);
 }
 
-function decidedVerdicts({ results }: Run): Map<string, VerdictSummary[]> {
-  // One attempt for each result, or repeats would narrow the interval falsely.
-  const verdicts = results.flatMap(({ shown }) => shown?.verdicts ?? []);
-  return groupBy(
-    verdicts.filter(({ status, by }) => by !== 'imported' && (status === 'pass' || status === 'fail')),
-    identityOf,
-  );
+interface Reading {
+  result: Result;
+  verdict: VerdictSummary;
 }
 
-function sideOf(verdicts: readonly VerdictSummary[]): Side {
-  const rate = verdicts.filter(({ status }) => status === 'pass').length / verdicts.length;
-  const scores = verdicts.flatMap(({ score }) => score ?? []);
+const isOwnDecision = (verdict: VerdictSummary) => verdict.by !== 'imported' && isDecided(verdict);
+
+/** Of every attempt: the one that stands for a result was picked for its status, and would bias the rate. */
+function readingsOf(results: readonly Result[]): Map<string, Reading[]> {
+  const readings = results.flatMap((result) =>
+    result.attempts.flatMap(({ verdicts }) => verdicts.filter(isOwnDecision).map((verdict) => ({ result, verdict }))),
+  );
+  return groupBy(readings, ({ verdict }) => identityOf(verdict));
+}
+
+function sideOf(readings: readonly Reading[]): Side {
+  const rate = readings.filter(({ verdict }) => verdict.status === 'pass').length / readings.length;
+  const scores = readings.flatMap(({ verdict }) => verdict.score ?? []);
   return {
-    graded: verdicts.length,
+    graded: readings.length,
     pass_rate: rate,
-    interval: wilson(rate, verdicts.length),
+    // Repeats and matrix entries ask the same question again, so only cases count as trials.
+    interval: wilson(rate, countCases(readings.map(({ result }) => result))),
     mean_score: scores.length > 0 ? sum(scores) / scores.length : null,
   };
 }
 
 /** For each evaluator that graded both runs, the greatest drop first. */
 export function driftOf(production: Run, suiteRun: Run): Drift[] {
-  const inSuite = decidedVerdicts(suiteRun);
-  return [...decidedVerdicts(production)]
-    .flatMap(([identity, verdicts]): Drift[] => {
+  // The run's other suites may use the same judges on another agent.
+  const own = suiteRun.results.filter(({ suite }) => suite === production.header.graded_by);
+  const inSuite = readingsOf(own.length > 0 ? own : suiteRun.results);
+  return [...readingsOf(production.results)]
+    .flatMap(([identity, readings]): Drift[] => {
       const expected = inSuite.get(identity);
       if (!expected?.[0]) return [];
-      const [suite, live] = [sideOf(expected), sideOf(verdicts)];
+      const [suite, live] = [sideOf(expected), sideOf(readings)];
       const beyond_noise = live.interval[1] < suite.interval[0] || suite.interval[1] < live.interval[0];
-      return [{ evaluator: expected[0].evaluator, identity, suite, production: live, beyond_noise }];
+      return [{ evaluator: expected[0].verdict.evaluator, identity, suite, production: live, beyond_noise }];
     })
     .sort((a, b) => a.production.pass_rate - a.suite.pass_rate - (b.production.pass_rate - b.suite.pass_rate));
 }
