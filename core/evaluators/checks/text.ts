@@ -57,8 +57,10 @@ function search(options: z.infer<typeof phrases>, answer: string, trace: Trace) 
 }
 
 /** An agent that returns an object does not choose how it is spaced. */
-function sameJson(one: string, other: string): boolean {
-  const values = [one, other].map((text) => (/^\s*[[{]/.test(text) ? tryParseJson(text) : undefined));
+function sameJson(one: string, other: string, ignoringCase = false): boolean {
+  const values = [one, other]
+    .map((text) => (ignoringCase ? text.toLowerCase() : text))
+    .map((text) => (/^\s*[[{]/.test(text) ? tryParseJson(text) : undefined));
   return !values.includes(undefined) && canonicalJson(values[0]) === canonicalJson(values[1]);
 }
 
@@ -76,7 +78,7 @@ export const equals = defineAnswerCheck({
     const { text, ignore_case } = typeof options === 'string' ? { text: options } : options;
     const wanted = fold(text.trim(), ignore_case);
     const parts = visibleParts(trace, answer.trim()).map((part) => fold(part, ignore_case));
-    if (!couldHaveBeen(parts, wanted) && !sameJson(text, answer)) {
+    if (!couldHaveBeen(parts, wanted) && !sameJson(text, answer, ignore_case)) {
       return fail(`Expected ${quoted(text)}, and the answer is ${quoted(answer)}.`, { expected: text, actual: answer });
     }
     return parts.length > 1 ? ungraded(HINGES_ON_SECRET) : pass(`The answer is ${quoted(text)}.`);
@@ -172,7 +174,7 @@ export const notMatches = defineAnswerCheck({
 });
 
 const STOCK_FAILURES =
-  /\bI (?:don['’]t|do not) know\b|\bI (?:can ?not|can['’]t)\b|Error:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
+  /\bI (?:don['’]t|do not) know\b|\bI (?:can ?not|can['’]t)\b(?! wait\b)|Error:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
 
 export const noFailurePatterns = defineAnswerCheck({
   key: 'no_failure_patterns',

@@ -2,12 +2,24 @@ import { isObject, tryParseJson, type Json } from '../../util/json';
 
 /** A plain space also parts two numbers, so it groups thousands only before a leading zero or a euro sign. */
 const SPACED = String.raw`(?<![\p{L}\d.,])[1-9]\d{0,2}(?:(?: \d{3}){0,3} 0\d\d(?: \d{3}){0,3}|(?: \d{3}){1,4}(?=(?:,\d\d)? ?€))(?:,\d\d)?(?!\d)`;
-const RUN = String.raw`(?:(?<![\p{L}\d.)])\.)?\d+(?:[.,]\d+|(?:[\u00A0\u202F\u2009'’]|\{,\})\d{3}(?!\d))*(?:[eE][-+]?\d{1,2}(?![\p{L}\d]))?`;
+const RUN = String.raw`(?:(?<![\p{L}\d.)])\.)?\d+(?:[.,]\d+|(?:[\u00A0\u202F\u2009'’]|\{,\}|\\,|,\\!)\d{3}(?!\d))*(?:[eE][-+]?\d{1,2}(?![\p{L}\d]))?`;
 /** A run of digits and separators is taken whole, so that no part of a longer number is ever read alone. */
 export const DIGITS = new RegExp(`${SPACED}|${RUN}`, 'gu');
 
-/** UUIDs and hashes, which hold most small numbers by chance. */
-export const OPAQUE_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=\d{0,63}[a-f])[\da-f]{12,64}\b/gi;
+export const blanks = (text: string) => ' '.repeat(text.length);
+
+/** Full-width, Arabic, Persian, Devanagari, Bengali and Thai digits. Each set starts at a code that ends in 0 or 6. */
+const OTHER_DIGITS = /[０-９٠-٩۰-۹๐-๙]|([०-९০-৯])/g;
+
+/** The text, at the same length, with plain digits and hyphens. */
+export function plainDigits(text: string): string {
+  return text
+    .replace(OTHER_DIGITS, (digit, indic) => String((digit.charCodeAt(0) % 16) - (indic ? 6 : 0)))
+    .replace(/[\u2010\u2011]/g, '-');
+}
+
+/** HTML entities, the escapes of a URL, and terminal colours. */
+export const ESCAPES = /&#x?[\da-fA-F]+;|(?<=\S)%[\dA-F]{2}|\p{Cc}\[[\d;]{1,20}m/gu;
 
 const CODES =
   'USD EUR GBP JPY CNY RMB INR CAD AUD NZD CHF SEK NOK DKK PLN CZK AED SAR SGD HKD KRW BRL MXN ZAR Rs RM Rp kr';
@@ -19,6 +31,20 @@ export const SCALES = new Map(
   Object.entries({ thousand: 1e3, k: 1e3, million: 1e6, m: 1e6, billion: 1e9, bn: 1e9, b: 1e9, trillion: 1e12 }),
 );
 
+export const words = (list: string) => new Set(list.split(' '));
+export const UNITS = words(
+  'b kb mb gb tb pb kib mib gib tib kbps mbps gbps hz khz mhz ghz w kw wh kwh v mah ma mm cm m km in inch inches ft ' +
+    'mi mg g kg lb lbs oz ml l ms s sec secs min mins h hr hrs hour hours day days week weeks month months year years ' +
+    'yr yrs mp px dpi ppi fps rpm nits db mph x st nd rd th am pm usd eur gbp units items',
+);
+
+/** Whether a text starts with what makes a measure of the number before it. "In" and "Day" start a title instead. */
+export function isUnit(text: string): boolean {
+  const [word = ''] = /^[A-Za-z]*/.exec(text) ?? [];
+  if (/^(?:%|°|percent)/.test(text) || CURRENCY_AFTER.test(text)) return true;
+  return (UNITS.has(word.toLowerCase()) || SCALES.has(word)) && !/^(?:[Ii]n|[A-Z](?!bps)[a-z]{2,})$/.test(word);
+}
+
 export const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
@@ -27,13 +53,19 @@ export const MONTHS = 'january february march april may june july august septemb
 export const tidy = (value: number) => Number(value.toPrecision(15));
 
 export function parseDigits(digits: string): number | undefined {
-  const plain = digits.replace(/[\s'’{}]/g, '');
+  const plain = digits.replace(/[\s'’{}\\!]/g, '');
   let value = Number(plain);
   if (/^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/.test(plain)) value = Number(plain.replaceAll(',', ''));
   else if (/^(?:\d+|\d{1,3}(?:\.\d{3})+),\d{1,2}$|^[1-9]\d{0,2}(?:\.\d{3}){2,}$/.test(plain)) {
     value = Number(plain.replaceAll('.', '').replace(',', '.'));
   }
   return Number.isFinite(value) ? value : undefined;
+}
+
+/** As much of the text on either side of some digits as can bear on their meaning. */
+export function around(text: string, digits: string, index: number): [before: string, after: string] {
+  const end = index + digits.length;
+  return [text.slice(Math.max(0, index - 40), index), text.slice(end, end + 40)];
 }
 
 /** Whether the digits between these two texts belong to a date or a time of day. */
@@ -51,23 +83,4 @@ export function leavesOf(value: Json | undefined, withKeys: boolean, leaves: Lea
   else if (Array.isArray(parsed)) for (const item of parsed) leavesOf(item, withKeys, leaves);
   else if (isObject(parsed)) leavesOf(withKeys ? Object.entries(parsed) : Object.values(parsed), withKeys, leaves);
   return leaves;
-}
-
-const SMALL = (
-  'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen ' +
-  'eighteen nineteen'
-).split(' ');
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
-const SPELT = new RegExp(
-  `(?<!(?:hundred|thousand|point)(?:[- ]| and ))\\b(?:(${TENS.join('|')})(?:[- ](${SMALL.slice(1, 10).join('|')}))?|(${SMALL.join('|')}))\\b` +
-    '(?=([- ](?:hundred|thousand|[mb]illion|dozen|point|third|quarter))?)',
-  'gi',
-);
-
-/** Zero to ninety-nine in words. */
-export function speltIn(text: string): { value: number; quote: string }[] {
-  return [...text.matchAll(SPELT)].flatMap(([quote, tens, ones, small, goesOn]) => {
-    const base = tens ? 20 + 10 * TENS.indexOf(tens.toLowerCase()) : 0;
-    return goesOn ? [] : { value: base + SMALL.indexOf((ones ?? small ?? 'zero').toLowerCase()), quote };
-  });
 }

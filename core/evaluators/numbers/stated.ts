@@ -1,21 +1,28 @@
+import { endingOf, GROUPED_DIGITS, splitOpaqueIds, tokenAround, ungrouped } from './codes';
 import {
+  around,
+  blanks,
   CURRENCY_AFTER,
   CURRENCY_BEFORE,
   DIGITS,
+  ESCAPES,
   inDate,
+  isUnit,
   leavesOf,
   MONTHS,
-  OPAQUE_ID,
   parseDigits,
+  plainDigits,
   SCALES,
-  speltIn,
   tidy,
+  UNITS,
+  words,
 } from './digits';
 import { listMarkers } from './lists';
+import { speltIn } from './words';
 
 /** A number as a text writes it. */
 export interface WrittenNumber {
-  /** With its sign and its scale: "$1.2 million" is 1,200,000. */
+  /** With its sign and its scale: "$1.2 million" is 1,200,000. NaN for a version or a hash. */
   value: number;
   /** Its digits alone, which is how a source may give it: 1.2. */
   size: number;
@@ -23,22 +30,28 @@ export interface WrittenNumber {
   reading?: number;
   /** Spelt as in the text, with the word before it where that may make it a name. */
   quote: string;
-  /** `name`: as in "the Aster 14". `doubtful`: as in "runs Windows 11", but also "gave Alice 5". */
-  role: 'quantity' | 'name' | 'doubtful' | 'date_part';
+  /**
+   * `name`: as in "the Aster 14". `doubtful`: as in "runs Windows 11", but also "gave Alice 5".
+   * `code`: inside a word or a link, as in "U27" and "A-1009".
+   */
+  role: 'quantity' | 'name' | 'doubtful' | 'date_part' | 'code';
+  /** The id, word or phone number that its digits belong to, which a source may hold whole. */
+  partOf?: string;
+  /** It needs no source, like the 5 of "4.5 out of 5". */
+  claimsNothing?: boolean;
   /** It is a price, a percentage or so many thousands or millions. */
   amount?: boolean;
 }
 
-const LINK = /(?:https?:\/\/|\bwww\.|(?<=\]\())[^\s)>"]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.]+/;
+const LINK = /(?:https?:\/\/|\bwww\.|(?<=\]\())[^\s)>"]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.]+/g;
 const CITATION = /(?<!(?:\bis|\bare|=) )\[\^?\d{1,2}(?:(?:, ?|[-–])\d{1,2}){0,8}\]|【[^】]{0,60}†[^】]{0,60}】/;
-const NOT_PROSE = new RegExp(`${LINK.source}|${CITATION.source}|${OPAQUE_ID.source}|&#\\d+;|\\b24/7\\b`, 'gi');
+const NAMED_CITATION =
+  /[[(](?:source|doc|document|ref|chunk|passage)s?[:_ #]{0,3}\d{1,2}(?:, ?\d{1,2}){0,8}[\])]|\uE200[^\uE201]{0,200}\uE201/;
+/** Everyday terms that are spelt with digits. */
+const TERMS =
+  /\b(?:24[/x]7|2FA|[BP]2[BCP]|CO2|H2O|MP[34]|IPv[46]|UTF-?(?:8|16)|SHA-?(?:1|256|512)|MD5|base64|i18n|x86|COVID-19)\b/;
+const NO_NUMBERS = new RegExp(`${CITATION.source}|${NAMED_CITATION.source}|${TERMS.source}|</?h[1-6]>`, 'gi');
 
-const words = (list: string) => new Set(list.split(' '));
-const UNITS = words(
-  'b kb mb gb tb pb kib mib gib tib kbps mbps gbps hz khz mhz ghz w kw wh kwh v mah ma mm cm m km in inch inches ft ' +
-    'mi mg g kg lb lbs oz ml l ms s sec secs min mins h hr hrs hour hours day days week weeks month months year years ' +
-    'yr yrs mp px dpi ppi fps rpm nits db mph x st nd rd th am pm usd eur gbp units items',
-);
 /** Words that start with a capital before a figure without making it part of a name. */
 const LEAD_INS = words(
   'i a about above after all almost and answer approx are around at before below between but buy by cost costs count ' +
@@ -75,11 +88,18 @@ function isNegative(before: string): boolean {
   );
 }
 
+function inCode(digits: string, quote: string): WrittenNumber {
+  const value = parseDigits(digits);
+  return value === undefined ? { ...plainly(NaN, 'code', quote), partOf: digits } : plainly(value, 'code', quote);
+}
+
 /** Digits that are no one number: "8,16,32" is a list, "15.01.2027" a date, and "1.2.3" a version. */
 function readSeveral(digits: string): WrittenNumber[] {
-  if (/^\d\d?\.\d\d?\.\d{4}$/.test(digits)) return digits.split('.').map((part) => plainly(+part, 'date_part', part));
-  const members = digits.includes(',') ? digits.split(',').map(Number).filter(Number.isFinite) : [];
-  return members.map((value) => plainly(value));
+  if (/^\d\d?\.\d\d?\.\d{4}$|^20\d\d\.\d\d\.\d\d$/.test(digits)) {
+    return digits.split('.').map((part) => plainly(+part, 'date_part', part));
+  }
+  const members = digits.split(',').map(Number);
+  return members.every(Number.isFinite) ? members.map((value) => plainly(value)) : [inCode(digits, digits)];
 }
 
 function readOne(digits: string, before: string, after: string): WrittenNumber[] {
@@ -88,13 +108,16 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   const suffix = word.toLowerCase();
   const attached = gap === '' && suffix !== '';
   // "U27" and "GPT-4" are names; "1920x1080", "5-to-7" and "16GB" are figures.
-  const inName = /[A-Za-z_]$|\p{Lu}[A-Za-z]*-$/u.test(before) && !/\d(?:x|T|h)$|\d[A-Za-z]{1,3}-$/.test(before);
-  if (inName && !money) return [];
+  const inName = /[A-Za-z]_?$|\d_$|\p{Lu}[A-Za-z]*-$/u.test(before) && !/\d(?:x|T|h)$|\d[A-Za-z]{1,3}-$/.test(before);
+  const code = () => [inCode(digits, tokenAround(before, digits, after))];
+  if (inName && !money) return code();
   // "4K" is a kind of screen.
-  const shorthand = attached && (word === 'k' || word === 'M' || (word === 'K' && digits.length > 1));
-  const scale = suffix.length > 2 || money || shorthand ? SCALES.get(suffix) : undefined;
+  const shorthand = attached && (word === 'k' || word === 'M' || (/^[KB]$/.test(word) && digits.length > 1));
+  const [, power] = /^ ?(?:[×x*]|\\times) ?10\^\{?(-?\d\d?)/.exec(after) ?? [];
+  const inWords = suffix.length > 2 || money || shorthand ? SCALES.get(suffix) : undefined;
+  const scale = power ? 10 ** Number(power) : inWords;
   const unknownSuffix = attached && !scale && !money && !UNITS.has(suffix) && !/^T\d/.test(after);
-  if (unknownSuffix && /^[A-Za-z]+\d/.test(after)) return [];
+  if (unknownSuffix && /^[A-Za-z]+\d/.test(after)) return code();
 
   const size = parseDigits(digits);
   if (size === undefined) return readSeveral(digits);
@@ -105,12 +128,17 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   if (money) return [{ ...read, reading: /^[1-9]\d{0,2}\.\d{3}$/.test(digits) ? tidy(value * 1000) : undefined }];
 
   if (/^(?::\d\d)?\s?p\.?m\b/i.test(after) && !before.endsWith(':')) read.reading = size + 12;
+  else if (size === 12 && /^(?::\d\d)?\s?a\.?m\b/i.test(after)) read.reading = 0;
   else if (/^:\d\d/.test(after) && size > 12) read.reading = size - 12;
+  else if (/\d\/\d\d?\/$/.test(before) && digits.length === 2) read.reading = 2000 + size;
   if (inDate(before, digits, after)) return digits === '00' ? [] : [{ ...read, role: 'date_part' }];
-  // The top of a rating's scale claims nothing.
-  if (/\d(?:\/| out of )$/.test(before) && [5, 10].includes(size)) return [{ ...read, role: 'name' }];
-  // The lower half of a fraction, or an exponent.
-  if (/(?<![\d.])\d\/$|\^\{?-?$/.test(before) && !attached) return [{ ...read, role: 'doubtful' }];
+  if (/\d(?:\/| out of )$/.test(before) && [5, 10].includes(size)) {
+    return [{ ...read, role: 'name', claimsNothing: true }];
+  }
+  if (/\^\{?-?$/.test(before) || (digits === '10' && after.startsWith('^')))
+    return [{ ...read, role: 'doubtful', claimsNothing: true }];
+  const [, above] = /(?<![\d.])(\d)\/$/.exec(before) ?? [];
+  if (above && !attached) return [{ ...read, role: 'doubtful', reading: tidy(Number(above) / size) }];
   const [, below] = /^\/([1-9]\d?)\b/.exec(after) ?? [];
   if (below) read.reading = tidy(value / Number(below));
 
@@ -125,23 +153,67 @@ function readOne(digits: string, before: string, after: string): WrittenNumber[]
   return [measured ? read : { ...read, quote: name + digits, role }];
 }
 
-function inProse(text: string): WrittenNumber[] {
-  const prose = text.replace(NOT_PROSE, (part) => ' '.repeat(part.length));
+/** The digits of each phone number and the like, by every place in the text that it covers. */
+function groupsIn(text: string): Map<number, string> {
+  const groups = new Map<number, string>();
+  for (const { 0: group, index } of text.matchAll(GROUPED_DIGITS)) {
+    const digits = ungrouped(group);
+    for (let at = index; at < index + group.length; at++) groups.set(at, digits);
+  }
+  return groups;
+}
+
+function inProse(prose: string): WrittenNumber[] {
   const markers = listMarkers(prose);
+  const groups = groupsIn(prose);
   return [...prose.matchAll(DIGITS)].flatMap(({ 0: digits, index }): WrittenNumber[] => {
-    // A list of one may be no list, but the answer "1." with a sentence after it.
-    if (markers.has(index)) return markers.size > 1 ? [] : [plainly(1, /^1\.\s*$/.test(text) ? 'quantity' : 'name')];
-    const end = index + digits.length;
-    return readOne(digits, prose.slice(Math.max(0, index - 40), index), prose.slice(end, end + 12));
+    if (markers.has(index)) {
+      // A list of one may be no list, but the answer "1." with a sentence after it.
+      if (markers.size > 1) return [];
+      return [/^1[.)]\s*$/.test(prose) ? plainly(1) : { ...plainly(1, 'name'), claimsNothing: true }];
+    }
+    const [before, after] = around(prose, digits, index);
+    const isEnding = digits.length === 4 && /(?:\bend(?:ing|s)(?: in| with)?|[*•xX]{3}|…)[ *-]*$/.test(before);
+    const partOf = groups.get(index) ?? (isEnding ? endingOf(digits) : undefined);
+    return readOne(digits, before, after).map((each) => ({
+      ...each,
+      partOf: partOf ?? each.partOf ?? tokenAround(before, digits, after),
+    }));
   });
 }
 
-/** The numbers that an answer states. List numbering, links, citations and names such as "U27" are left out. */
-export function statedNumbers(answer: string): WrittenNumber[] {
-  return leavesOf(answer, false).flatMap((leaf) => (typeof leaf === 'string' ? inProse(leaf) : plainly(leaf)));
+function inLink(link: string): WrittenNumber[] {
+  return [...link.matchAll(DIGITS)].map(({ 0: digits, index }) => {
+    const [before, after] = around(link, digits, index);
+    const token = tokenAround(before, digits, after);
+    return { partOf: token, ...inCode(digits, token) };
+  });
 }
 
+function withIds(text: string, read: (rest: string) => WrittenNumber[]): WrittenNumber[] {
+  const { ids, rest } = splitOpaqueIds(text.replace(ESCAPES, blanks));
+  return [...read(rest), ...ids.map((id) => ({ ...plainly(NaN, 'code', id), partOf: id }))];
+}
+
+function inText(written: string): WrittenNumber[] {
+  const text = plainDigits(written);
+  return [
+    ...withIds(text.replace(LINK, blanks).replace(NO_NUMBERS, blanks), inProse),
+    ...(text.match(LINK) ?? []).flatMap((link) => withIds(link, inLink)),
+  ];
+}
+
+/** The numbers that an answer has in digits, but for list numbering and citations. */
+export function statedNumbers(answer: string): WrittenNumber[] {
+  return leavesOf(answer, false).flatMap((leaf) => (typeof leaf === 'string' ? inText(leaf) : plainly(leaf)));
+}
+
+/** The numbers that it has in words. "This one" counts nothing, and "two options" needs no source, unlike "two years". */
 export function speltNumbers(text: string): WrittenNumber[] {
-  // "This one" counts nothing.
-  return speltIn(text).map(({ value, quote }) => plainly(value, value === 1 ? 'doubtful' : 'quantity', quote));
+  return speltIn(text).map(({ value, quote, end }) => {
+    const [, next = ''] =
+      /^[- ](?:business |working |calendar )?(?!am\b|items\b)(.*)/.exec(text.slice(end, end + 24)) ?? [];
+    const role = value === 1 ? 'doubtful' : 'quantity';
+    return { ...plainly(value, role, quote), claimsNothing: value === 1 || !isUnit(next) };
+  });
 }
