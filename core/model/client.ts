@@ -9,6 +9,8 @@ export type Answer = { status: number; text: string; headers: IncomingMessage['h
 
 export type Post = (body: OpenAI.ChatCompletionCreateParamsNonStreaming, signal: AbortSignal) => Promise<Answer>;
 
+const decoder = new TextDecoder();
+
 function readBody(response: IncomingMessage): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -18,13 +20,18 @@ function readBody(response: IncomingMessage): Promise<string> {
         chunks.push(chunk);
         if ((bytes += chunk.length) > MAX_REPLY_BYTES) response.destroy(new Error(tooLarge('it').slice(0, -1)));
       })
-      .on('end', () => resolve(new TextDecoder().decode(Buffer.concat(chunks))))
+      .on('end', () => resolve(decoder.decode(Buffer.concat(chunks))))
       .on('error', reject);
   });
 }
 
 const USUAL_HEADERS = { accept: 'application/json', 'content-type': 'application/json', 'user-agent': 'casetrace' };
 const NO_HEADERS = new Headers();
+
+/** As much of a response as the client reads, with the answer for the caller. */
+interface Carrier extends Response {
+  answer: Answer;
+}
 
 interface LeanRequest {
   body: string;
@@ -56,7 +63,7 @@ class LeanClient extends OpenAI {
     return Promise.resolve({ req, url, timeout: Infinity });
   }
 
-  override async fetchWithTimeout(url: string, init: unknown): Promise<Response> {
+  override async fetchWithTimeout(url: string, init: unknown): Promise<Carrier> {
     const response = await sendRequest(new URL(url), {
       method: 'POST',
       headers: this.ownHeaders,
@@ -67,7 +74,7 @@ class LeanClient extends OpenAI {
       headers: response.headers,
       text: await readBody(response),
     };
-    return { ok: true, status: 200, url, headers: NO_HEADERS, answer } as unknown as Response;
+    return { ok: true, status: 200, url, headers: NO_HEADERS, answer } as Carrier;
   }
 }
 
@@ -76,7 +83,7 @@ export function connect(access: Access): Post {
   return async (body, signal) => {
     try {
       const response = await client.chat.completions.create(body, { signal }).asResponse();
-      return (response as unknown as { answer: Answer }).answer;
+      return (response as Carrier).answer;
     } catch (error) {
       return { unreachable: networkFaultOf((error instanceof APIError && error.cause) || error) };
     }

@@ -30,7 +30,8 @@ import { findSecrets } from './secrets';
 interface Prepared {
   env: Environment;
   judge?: JudgeSettings;
-  target?: { settings: TargetSettings; folder: string };
+  /** Suites with the same `identity` share the target's workers. */
+  target?: { settings: TargetSettings; folder: string; identity: string };
   secrets: string[];
 }
 
@@ -59,10 +60,12 @@ function prepare(suite: Suite, { root, env: inherited }: EngineOptions, use: 'ru
       );
     }
     const { settings, at } = suite.target;
-    target = {
+    const place = {
       settings: expandEnv(settings, env, `The target of ${suite.file}`),
       folder: resolve(root, dirname(at.file)),
     };
+    // The folders of the two files decide the environment.
+    target = { ...place, identity: JSON.stringify([place, suite.configFile, dirname(suite.file)]) };
   }
   // Grading calls no target, but the cases that it stores again may hold the target's secrets.
   const settings = [judge, expandKnown(suite.target?.settings, env), suite.matrix];
@@ -182,12 +185,11 @@ export class Session {
     return prepared;
   }
 
-  /** Suites with the same target and environment share its workers. */
   private targetOf(suite: Suite): Promise<Target> {
     const { target, env } = this.settingsOf(suite);
     if (!target) throw new Error('This session only grades.');
-    const identity = JSON.stringify([target, suite.configFile, dirname(suite.file)]);
-    const opened = this.targets.get(identity) ?? openTarget(target.settings, { folder: target.folder, env });
+    const { settings, folder, identity } = target;
+    const opened = this.targets.get(identity) ?? openTarget(settings, { folder, env });
     this.targets.set(identity, opened);
     return opened;
   }
