@@ -1,4 +1,4 @@
-import type { Attempt, Planned, Run } from '../store/records';
+import type { Attempt, Planned, Result, Run } from '../store/records';
 import { missingAttempts } from '../store/results';
 import { Store } from '../store/store';
 import type { Suite } from '../suite/suite';
@@ -70,7 +70,9 @@ export async function startRun(suites: readonly Suite[], selection: Selection, o
 
 /** Goes on with a stored run, making only the attempts that it lacks. */
 export async function resumeRun(name: string, suites: readonly Suite[], options: EngineOptions): Promise<Run> {
-  const { header, results } = new Store(options.root).read(name);
+  const store = new Store(options.root);
+  const folder = store.resolve(name);
+  const header = store.header(folder);
   const refuse = (cause: string) => new UserError(`Run ${header.id} cannot be resumed: ${cause}. Start a new run.`);
   if (header.kind !== 'run') throw refuse(`it was made by "casetrace ${header.kind}"`);
 
@@ -84,7 +86,7 @@ export async function resumeRun(name: string, suites: readonly Suite[], options:
     if (now.judge_fingerprint !== then.judge_fingerprint) throw refuse(`the judge of ${then.file} changed`);
   }
   const today = workByKey(suites);
-  const unchanged = results.map((then) => {
+  function unchangedTask(then: Result): Task {
     const work = today.get(keyOf(then));
     if (!work) throw refuse(`${labelOf(then)} is no longer in ${then.suite}`);
     const now = plannedOf(work, session.redactor, then.repeats);
@@ -92,11 +94,14 @@ export async function resumeRun(name: string, suites: readonly Suite[], options:
       (key) => now[key] === then[key],
     );
     if (!same) throw refuse(`the case ${then.case} in ${then.suite} changed`);
-    return { work, planned: now };
-  });
-
-  const { run, writer } = session.store.reopen(name === 'latest' ? header.id : name);
-  const stored = new Map(run.results.map((result) => [keyOf(result), result.attempts]));
-  const tasks = unchanged.map(({ work, planned }) => taskOf(session, work, planned, stored.get(keyOf(planned))));
+    return taskOf(session, work, now, then.attempts);
+  }
+  const [before, now] = [header.git?.commit, (await gitState(options.root))?.commit];
+  const [writer, tasks] = store.reopen(folder, ({ results }) => results.map(unchangedTask));
+  if (before && now && before !== now) {
+    session.notice(
+      `This run began at commit ${before.slice(0, 7)}, and the project is now at ${now.slice(0, 7)}. If the agent changed, start a new run.`,
+    );
+  }
   return execute(session, writer, tasks);
 }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, w
 import { join, resolve } from 'node:path';
 import { UserError } from '../util/errors';
 import { FILES, isRunId, newRunId, STORE_FOLDER } from './layout';
-import { isBeingWritten, lock } from './lock';
+import { isBeingWritten, lock, unlock } from './lock';
 import { readBody, readHeader, readRun, readRunInfo } from './reader';
 import {
   STORE_VERSION,
@@ -92,13 +92,22 @@ export class Store {
     return new RunWriter(folder, header);
   }
 
-  /** Takes a stored run over, to add to it. It is read under the lock, so that no attempt can be added unseen. */
-  reopen(name: string): { run: Run; writer: RunWriter } {
+  /**
+   * Takes a stored run over, to add to it. It is read under the lock, so that no attempt can be added unseen, and is
+   * left as it was if `prepare` throws.
+   */
+  reopen<Prepared>(name: string, prepare: (run: Run) => Prepared): [RunWriter, Prepared] {
     const folder = this.resolve(name);
     lock(folder);
-    const run = readRun(folder);
-    rmSync(join(folder, FILES.end), { force: true });
-    return { run, writer: new RunWriter(folder, run.header) };
+    try {
+      const run = readRun(folder);
+      const prepared = prepare(run);
+      rmSync(join(folder, FILES.end), { force: true });
+      return [new RunWriter(folder, run.header), prepared];
+    } catch (error) {
+      unlock(folder);
+      throw error;
+    }
   }
 
   /** Copies in a run's folder from elsewhere, such as a CI artifact, and gives its id. */

@@ -133,6 +133,10 @@ test('a run records its tags and commit, and stays out of git', async () => {
     git: { commit: (await git('rev-parse', 'HEAD')).stdout, dirty: false },
   });
   expect((await git('status', '--porcelain')).stdout).not.toContain('.casetrace');
+
+  expect((await folder.cli(['run', '--resume', 'latest'])).stderr).toBe('');
+  await git('commit', '--no-gpg-sign', '--allow-empty', '-m', 'Change the agent');
+  expect((await folder.cli(['run', '--resume', 'latest'])).stderr).toContain('If the agent changed, start a new run.');
 });
 
 test("the terminal gives each failure's reason and line, and an agent's text cannot drive it", async () => {
