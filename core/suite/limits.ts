@@ -1,4 +1,5 @@
 import { formatCount } from '../util/format';
+import type { Span } from './problems';
 
 /** Far above real use: 10,000 ordinary cases come to about 4 MB. Sizes are in characters. */
 export const LIMITS = {
@@ -17,3 +18,16 @@ export const LIMITS = {
 
 export const TOO_LARGE = `This file has more than ${formatCount(LIMITS.fileSize)} characters. Split it into several suites.`;
 export const TOO_MANY_CASES = `This file has more than ${formatCount(LIMITS.cases)} cases. Split it into several suites.`;
+
+export class OverLimit extends Error {
+  constructor(
+    readonly at: Span,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function tooDeep(at: Span): OverLimit {
+  return new OverLimit(at, `This is nested more than ${LIMITS.nesting} levels deep. Flatten it.`);
+}

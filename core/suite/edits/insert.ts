@@ -17,7 +17,7 @@ export function insertInto(text: string, node: Node, shape: Shape, addition: Add
   if (node.kind === 'scalar' || (node.kind === 'list') !== Array.isArray(addition)) return undefined;
   // What an alias stands for is shared with others, so this use gets a copy of its own.
   if (node.aliased) return { start: node.start, end: node.end, text: flowText(joined(text, node, shape, addition)) };
-  if (node.anchored) return undefined;
+  if (node.anchor) return undefined;
   const [key, inner] = Array.isArray(addition) ? [] : (Object.entries(addition)[0] ?? []);
   const entry = key === undefined ? undefined : entryOf(node, key);
   if (key === undefined || !entry) return append(text, node, addition, style);

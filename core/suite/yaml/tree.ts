@@ -6,8 +6,8 @@ export type Node = ScalarNode | ListNode | MapNode;
 export interface Placed extends Span {
   /** It came through an alias, and its span is that of the alias. */
   aliased?: boolean;
-  /** It has an anchor, so other places may stand for it. */
-  anchored?: boolean;
+  /** The name by which other places may stand for it. */
+  anchor?: string;
 }
 
 export interface ScalarNode extends Placed {
