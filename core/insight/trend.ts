@@ -39,22 +39,18 @@ export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[
   return others.filter(isRelated).map(pointOf).sort(newestFirst);
 }
 
-/**
- * The run and the finished runs of the same suites before it, oldest first. One that is under half or over twice its
- * size had another selection, such as a single case, and its rate would be a false peak or dip.
- */
+/** The run and the finished runs before it of the same selection from the same suites, oldest first. */
 export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
   // What it has not reached would be drawn as a fall.
   if (run.state !== 'finished') return [];
-  const suitesOf = (each: RunInfo) => JSON.stringify(filesOf(each).sort());
-  const suites = suitesOf(run);
+  const scopeOf = (each: RunInfo) => {
+    const { selection, shard } = each.header;
+    return JSON.stringify([filesOf(each).sort(), selection, shard?.index, shard?.count]);
+  };
+  const scope = scopeOf(run);
   const earlier = others.filter(
     (other) =>
-      other.header.created_at < run.header.created_at &&
-      other.state === 'finished' &&
-      other.header.shard?.index === run.header.shard?.index &&
-      Math.abs(Math.log2(other.summary.total / run.summary.total)) <= 1 &&
-      suitesOf(other) === suites,
+      other.header.created_at < run.header.created_at && other.state === 'finished' && scopeOf(other) === scope,
   );
   return [run, ...earlier]
     .filter(({ summary }) => knownRate(summary) !== null)

@@ -47,12 +47,13 @@ function interleave(shards: readonly [Run, ...Run[]]): { run: Run; result: Resul
 export function mergeRuns(store: Store, names: readonly string[], tags: readonly string[] = []): Run {
   const shards = wholeSet(names.map((name) => store.read(name)));
   const entries = interleave(shards);
-  const { git, suites } = shards[0].header;
+  const { git, selection, suites } = shards[0].header;
   const writer = store.create(
     {
       kind: 'merge',
       tags: [...new Set([...shards.flatMap(({ header }) => header.tags), ...tags])],
       git,
+      selection,
       parents: shards.map(({ header }) => header.id),
       suites,
     },

@@ -61,6 +61,11 @@ export function inShard<Item>(items: readonly Item[], { index, count }: Shard): 
   return items.filter((_, position) => position % count === index - 1);
 }
 
+/** Undefined where all that could be selected was. */
+export function selectionFingerprint(selected: readonly { planned: Planned }[], available: number): string | undefined {
+  return selected.length < available ? fingerprint(selected.map(({ planned }) => keyOf(planned))) : undefined;
+}
+
 /** Equal on every machine that runs the same selection of the same files, whatever its environment holds. */
 export function planFingerprint(suites: readonly Suite[], plan: readonly Planned[]): string {
   return fingerprint([

@@ -13,7 +13,7 @@ import { canonicalJson } from '../util/json';
 import { execute, type Task } from './execute';
 import { inputsOf } from './inputs';
 import type { EngineOptions } from './options';
-import { plannedOf, workByKey, type Work } from './plan';
+import { plannedOf, selectionFingerprint, workByKey, type Work } from './plan';
 import { select, type Selection } from './selection';
 import { Session } from './session';
 
@@ -197,6 +197,7 @@ export async function regradeRun(
       tags: options.tags ?? [],
       // The commit says which agent made the traces.
       git: header.git,
+      selection: selectionFingerprint(tasks, source.results.length) ?? header.selection,
       parents: [header.id],
       imported: header.imported,
       graded_by: header.imported ? onlySuite(suites).file : undefined,

@@ -9,7 +9,16 @@ import { formatCount } from '../util/format';
 import { execute, type Task } from './execute';
 import { gitState } from './git';
 import type { EngineOptions } from './options';
-import { inShard, planFingerprint, plannedOf, workByKey, workOf, type Shard, type Work } from './plan';
+import {
+  inShard,
+  planFingerprint,
+  plannedOf,
+  selectionFingerprint,
+  workByKey,
+  workOf,
+  type Shard,
+  type Work,
+} from './plan';
 import { select, type Selection } from './selection';
 import { Session } from './session';
 
@@ -60,6 +69,7 @@ export async function startRun(suites: readonly Suite[], selection: Selection, o
           all.map((task) => task.planned),
         ),
       },
+      selection: selectionFingerprint(all, workOf(session.suites).length),
       parents: retryOf === undefined ? undefined : [retryOf],
       suites: session.suites.map((suite) => session.recordOf(suite)),
     },

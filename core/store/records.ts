@@ -38,6 +38,8 @@ export const headerSchema = z.object({
   git: z.object({ commit: z.string(), branch: z.string().optional(), dirty: z.boolean() }).optional(),
   /** `plan` is the fingerprint of the whole selection, which every shard of one run shares. */
   shard: z.object({ index: z.number(), count: z.number(), plan: z.string() }).optional(),
+  /** Where only some of its suites' results were selected, the fingerprint of their keys. */
+  selection: z.string().optional(),
   /** The runs that it was graded, retried or merged from. */
   parents: z.array(z.string()).optional(),
   /** Its traces came from a file, not from a target, so their text may be private. */

@@ -141,10 +141,9 @@ test('coverage lists the declared traits and distractors that have no cases', as
   expect((await cli(['report'])).stdout).toMatch(/With no cases\n +Traits +refusal\n +Distractors +stale/);
 });
 
-test('the trend leaves out single cases, other suites, and runs that were cut short or cannot be read', async () => {
+test('the trend leaves out other suites, and runs that were cut short or cannot be read', async () => {
   const { store, json } = projectWithRuns();
   store(withStatuses('pfff'));
-  store(withStatuses('p'));
   store(withStatuses('pppp', { suite: 'other.cases.yaml' }));
   const cancelled = store(withStatuses('ppuu'), { outcome: 'cancelled' });
   writeFileSync(join(store(withStatuses('ffff')).folder, 'run.json'), '{');
@@ -153,6 +152,27 @@ test('the trend leaves out single cases, other suites, and runs that were cut sh
   const { trend } = await json(['report', run.header.id]);
   expect(trend.map(({ summary }) => summary.pass_rate)).toEqual([0.25, 0.75]);
   expect((await json(['report', cancelled.header.id])).trend).toEqual([]);
+});
+
+test('a trend joins only runs of the same selection, however alike their sizes are', async () => {
+  const cases = ['yes', 'no'].map((id) => ({
+    id,
+    inputs: { query: 'Well?' },
+    outputs: { checks: [{ contains: id }] },
+  }));
+  const { cli, json } = projectWithRuns({
+    'agent.mjs': 'export default () => "yes";',
+    'a.cases.yaml': JSON.stringify({ target: { module: { path: 'agent.mjs' } }, cases }),
+  });
+  const trendAfter = async (...args) => {
+    await cli(args);
+    return (await json(['report'])).trend.map(({ summary }) => summary.pass_rate);
+  };
+  expect(await trendAfter('run', '--case', 'no')).toEqual([0]);
+  expect(await trendAfter('run', '--case', 'yes')).toEqual([1]);
+  expect(await trendAfter('run')).toEqual([0.5]);
+  expect(await trendAfter('grade', 'latest')).toEqual([0.5, 0.5]);
+  expect(await trendAfter('grade', 'latest', '--case', 'no')).toEqual([0, 0]);
 });
 
 test('a shard or an unfinished run says that it is not the whole', async () => {

@@ -72,17 +72,17 @@ export function driftOf(production: Run, suiteRun: Run): Drift[] {
 /** How many runs back the usual suite run is looked for. */
 const RUNS_SEARCHED = 200;
 
-/** Of the recent finished runs of the suite that graded these traces, the newest that is not dwarfed by an older one. */
+/** Of the recent finished runs of the suite that graded these traces, the newest whole one, or else the largest. */
 export function usualSuiteRun(production: RunInfo, newestFirst: Iterable<RunInfo>): RunInfo | undefined {
   const gradedBy = production.header.graded_by;
   if (gradedBy === undefined) return undefined;
   let best: RunInfo | undefined;
   let seen = 0;
   for (const run of newestFirst) {
-    const { imported, shard, suites } = run.header;
+    const { imported, shard, selection, suites } = run.header;
     const fits = !imported && !shard && run.state === 'finished' && suites.some(({ file }) => file === gradedBy);
-    // A run of one case is often the newest, and says little about the suite.
-    if (fits && run.summary.total > 2 * (best?.summary.total ?? 0)) best = run;
+    if (fits && selection === undefined) return run;
+    if (fits && run.summary.total > (best?.summary.total ?? 0)) best = run;
     if (++seen >= RUNS_SEARCHED) break;
   }
   return best;
