@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
-
 import { FORMATS } from '../../core/export/formats';
 import { comparisonToMarkdown } from '../../core/export/markdown';
 import { CHANGE_KIND_KEYS, compareRuns, type ComparedSide, type Comparison } from '../../core/insight/compare';
-import { entryNamesOf, type Side } from '../../core/insight/pairing';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
-import { UserError } from '../../core/util/errors';
 import { EXIT, type ExitCode } from '../command';
 import { outputFile } from '../exports';
 import { printJson } from '../output';
+import { pickSides } from '../pick';
 import { printComparison } from '../report/print-comparison';
 import { save } from '../report/save';
 
@@ -35,7 +33,12 @@ export function define(command: Command): void {
 export async function execute(command: Command): Promise<ExitCode> {
   const options = command.opts<Options>();
   const store = new Store(findProjectRoot(process.cwd()));
-  const [base, next] = readSides(store, command.args, options);
+  const [baseName = '', newName] = command.args;
+  const [base, next] = pickSides(
+    store,
+    { ...options, base: baseName, next: newName },
+    '--base-config and --new-config',
+  );
   const comparison = compareRuns(base, next);
   if (options.markdown) await save(options.markdown, comparisonToMarkdown(comparison));
   if (options.html) {
@@ -45,26 +48,6 @@ export async function execute(command: Command): Promise<ExitCode> {
   if (options.json) printJson(comparisonJson(comparison));
   else printComparison(comparison);
   return EXIT.passed;
-}
-
-function readSides(store: Store, [baseName = '', newName]: string[], { baseConfig, newConfig }: Options): [Side, Side] {
-  const base = store.read(baseName);
-  const withinOneRun = newName === undefined && baseConfig !== undefined && newConfig !== undefined;
-  const next = withinOneRun ? base : store.read(newName ?? 'latest');
-  if (newName === undefined && next.header.id === base.header.id && baseConfig === newConfig) {
-    throw new UserError('Name a second run, or two matrix entries with --base-config and --new-config.');
-  }
-  const sides: [Side, Side] = [
-    { run: base, config: baseConfig },
-    { run: next, config: newConfig },
-  ];
-  if (
-    (baseConfig ?? newConfig) !== undefined &&
-    sides.some(({ run, config }) => !config && entryNamesOf(run).length > 1)
-  ) {
-    throw new UserError('Both runs have a matrix, so give both --base-config and --new-config.');
-  }
-  return sides;
 }
 
 function comparisonJson({ base, next, changes, traits, ...findings }: Comparison): object {

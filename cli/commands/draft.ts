@@ -5,7 +5,6 @@ import { appendCases } from '../../core/draft/append';
 import { readCaseList, writeCaseList } from '../../core/draft/case-list';
 import { DEFAULT_VARIANTS, type Draft, type DraftRequest } from '../../core/draft/draft';
 import { draftCases } from '../../core/draft/request';
-import { select } from '../../core/run/selection';
 import { Store } from '../../core/store/store';
 import { applyEdit } from '../../core/suite/edits/insert';
 import type { Suite } from '../../core/suite/suite';
@@ -15,6 +14,7 @@ import { plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
 import { positiveInteger } from '../options';
 import { plain, print, printJson, printNote } from '../output';
+import { pickResult } from '../pick';
 import { unlessCancelled } from '../run/interrupt';
 import { loadValidSuites } from '../run/load';
 
@@ -22,6 +22,7 @@ interface Options {
   from?: string;
   case?: string;
   config?: string;
+  fromSuite?: string;
   attempt?: number;
   dryRun?: boolean;
   distractor?: string;
@@ -36,6 +37,7 @@ export function define(command: Command): void {
     .option('--from <run>', 'add a case made from a trace of this run')
     .option('--case <id>', "the trace's id, or with --distractor the case to vary")
     .option('--config <name>', "the trace's matrix entry")
+    .option('--from-suite <file>', "the trace's suite or imported file, where several have the id")
     .option('--attempt <n>', "the trace's attempt", positiveInteger)
     .option('--dry-run', 'print the case, and add nothing')
     .addOption(new Option('--distractor <name>', 'print variants of a case that lay this trap').conflicts('from'))
@@ -46,17 +48,16 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON document');
 }
 
-function requestOf(root: string, { from, case: caseId, config, attempt, distractor, count }: Options): DraftRequest {
-  if (distractor !== undefined && caseId !== undefined) return { kind: 'variants', case: caseId, distractor, count };
+function requestOf(root: string, options: Options): DraftRequest {
+  const { from, case: id, config, fromSuite: suite, attempt, distractor, count } = options;
+  if (distractor !== undefined && id !== undefined) return { kind: 'variants', case: id, distractor, count };
   if (from === undefined) throw new UserError('Give --from RUN, or --case ID with --distractor NAME, or --add FILE.');
   const run = new Store(root).read(from);
-  const selection = { cases: caseId === undefined ? [] : [caseId], configs: config === undefined ? [] : [config] };
-  const [key, ...others] = select(run.results, (result) => result, selection);
-  if (!key || others.length > 0) {
-    throw new UserError(
-      `That fits ${others.length + 1} traces. Pick one with ${caseId === undefined ? '--case' : '--config'}.`,
-    );
-  }
+  const key = pickResult(
+    run,
+    { case: id, config, suite },
+    { case: '--case', config: '--config', suite: '--from-suite' },
+  );
   return { kind: 'trace', run: run.folder, key, attempt };
 }
 

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-
 import { overviewOf } from '../../core/insight/overview';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';

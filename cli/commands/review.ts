@@ -5,10 +5,9 @@ import { attemptKey, byAttempt, failureRouteSchema, itemsOf, markOn } from '../.
 import { suggestionFor } from '../../core/insight/review/suggest';
 import { caveatsOf } from '../../core/insight/wording';
 import { findReviewable } from '../../core/review/find';
-import type { Reviewable } from '../../core/review/identity';
+import { traceDigest, type Reviewable } from '../../core/review/identity';
 import { reviewsOfRun } from '../../core/review/match';
 import { recordReview } from '../../core/review/record';
-import { select } from '../../core/run/selection';
 import type { Run } from '../../core/store/records';
 import { REVIEW_FILE, ReviewStore } from '../../core/store/review-store';
 import { Store } from '../../core/store/store';
@@ -18,6 +17,7 @@ import { UserError } from '../../core/util/errors';
 import { EXIT, type ExitCode } from '../command';
 import { collect, positiveInteger, share } from '../options';
 import { colors, print, printJson, printNote } from '../output';
+import { pickResult } from '../pick';
 import { printCaveats } from '../report/layout';
 import { changesOf, itemName, type ChangeFlags } from '../review/changes';
 import { printAttempt, printFailures, printQueue, type AttemptReport } from '../review/print-review';
@@ -48,7 +48,10 @@ export function define(command: Command): void {
     .option('--label <name>', 'what kind of failure it is')
     .option('--suggest', 'ask the judge for a label')
     .addOption(new Option('--accept', 'accept the suggested label').conflicts('label'))
-    .option('--note <text>', 'a note on the triage, or else on the verdicts given')
+    .option(
+      '--note <text>',
+      `a note on the triage, or else on the verdicts given; it goes in ${REVIEW_FILE}, which is committed`,
+    )
     .option('--agree <item>', "agree with the judge on an assertion (a1), an evaluator's verdict, or all", collect)
     .option('--override <item>', 'give the opposite verdict', collect)
     .option('--pass <item>', 'say that it passes, whatever the judge said', collect)
@@ -75,17 +78,6 @@ function list(store: Store, run: Run, { sample, seed = run.header.id, json }: Op
   printFailures(failures, map);
   if (queue.length + failures.length > 0)
     print(colors.dim('\nOpen one with --case ID. --help lists what can be recorded.'));
-}
-
-function targetOf(store: Store, run: Run, { case: id = '', config, suite, attempt }: Options): Reviewable {
-  const named = select(run.results, (result) => result, { cases: [id], configs: config === undefined ? [] : [config] });
-  const [key, other] = named.filter((result) => (suite ?? result.suite) === result.suite);
-  const suites = [...new Set(named.map((result) => result.suite))].join(', ');
-  if (!key) throw new UserError(`"${id}" is not in ${suite}, but in ${suites}.`);
-  if (!other) return findReviewable(store, run, key, attempt);
-  const choice =
-    other.suite === key.suite ? `--config: ${named.map((each) => each.config).join(', ')}` : `--suite: ${suites}`;
-  throw new UserError(`"${id}" has several results. Pick one with ${choice}.`);
 }
 
 function reportOf(reviews: ReviewStore, { run, attempt, body }: Reviewable): AttemptReport {
@@ -131,6 +123,11 @@ async function reviewOne(store: Store, target: Reviewable, options: Options, sig
   else printAttempt(labelOf(attempt), report);
   for (const sentence of reviews.read().damage) printNote(sentence);
   if (isChange && !options.json) printNote(`Saved in ${REVIEW_FILE}. Commit it, with .gitattributes.`);
+  if (options.note && run.header.imported && !reviews.read().shared.has(traceDigest(attempt, body))) {
+    printNote(
+      `The trace's text stays on this machine, but your note is in ${REVIEW_FILE}. Keep personal details out of it.`,
+    );
+  }
 }
 
 export async function execute(command: Command): Promise<ExitCode> {
@@ -146,7 +143,8 @@ export async function execute(command: Command): Promise<ExitCode> {
     return EXIT.passed;
   }
   return unlessCancelled(options.json, async (signal) => {
-    await reviewOne(store, targetOf(store, run, options), options, signal);
+    const result = pickResult(run, options, { case: '--case', config: '--config', suite: '--suite' });
+    await reviewOne(store, findReviewable(store, run, result, options.attempt), options, signal);
     return EXIT.passed;
   });
 }

@@ -2,11 +2,11 @@ import { Option, type Command } from 'commander';
 import type { RunInfo } from '../../core/store/records';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
-import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
 import { collect, positiveInteger } from '../options';
 import { colors, plain, print, printJson, printNote } from '../output';
+import { newestRuns } from '../pick';
 import { summaryLine } from '../run/print-run';
 
 interface Options {
@@ -38,16 +38,8 @@ function lineOf({ header, state, summary }: RunInfo): string {
 }
 
 function list(store: Store, { limit, json }: Options): void {
-  const ids = store.runIds();
-  const runs = ids.slice(0, limit).flatMap((id) => {
-    try {
-      return [store.info(id)];
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      printNote(error.message);
-      return [];
-    }
-  });
+  const { runs, faults, total } = newestRuns(store, limit);
+  for (const fault of faults) printNote(fault);
   if (json)
     return printJson({
       runs: runs.map(({ header, state, summary }) => ({
@@ -61,8 +53,8 @@ function list(store: Store, { limit, json }: Options): void {
       })),
     });
   for (const run of runs) print(lineOf(run));
-  if (ids.length === 0) print('There are no runs yet. Start one with "casetrace run".');
-  if (ids.length > limit) print(colors.dim(`… and ${plural(ids.length - limit, 'older run')}.`));
+  if (total === 0) print('There are no runs yet. Start one with "casetrace run".');
+  if (total > limit) print(colors.dim(`… and ${plural(total - limit, 'older run')}.`));
 }
 
 export function execute(command: Command): ExitCode {

@@ -33,6 +33,9 @@ export function define(command: Command): void {
 
 export function execute(command: Command): ExitCode {
   const options = command.opts<Options>();
+  if (!options.case && (options.attempt ?? options.full)) {
+    throw new UserError('--attempt and --full are about one case. Name it with --case.');
+  }
   const store = new Store(findProjectRoot(process.cwd()));
   const whole = store.read(command.args[0] ?? 'latest');
   const results =

@@ -2,8 +2,10 @@ import { CHANGE_KINDS, type Comparison } from '../../core/insight/compare';
 import type { Result, Run, VerdictSummary } from '../../core/store/records';
 import type { Store } from '../../core/store/store';
 import { labelOf } from '../../core/trace/result-key';
+import { byUrgency } from '../../core/trace/urgency';
 import { groupBy } from '../../core/util/collections';
 import { oneLine, plural } from '../../core/util/format';
+import { newestRuns } from '../pick';
 import { resultLine, summaryLine, verdictLine } from '../run/print-run';
 
 /** Every reply is spent from an assistant's context, so lists are short and say what they leave out. */
@@ -28,10 +30,7 @@ function failureLines(root: string, result: Result): string[] {
 }
 
 export function describeFailures(store: Store, run: Run, offset = 0): string[] {
-  const order = ['fail', 'error', 'ungraded', 'pass'];
-  const open = run.results
-    .filter(({ status, flaky }) => status !== 'pass' || flaky)
-    .sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status));
+  const open = run.results.filter(({ status, flaky }) => status !== 'pass' || flaky).sort(byUrgency);
   const left = open.length - offset - PAGE;
   return [
     `Run ${run.header.id} (${run.state}), ${plural(run.summary.total, 'result')}: ${summaryLine(run.summary)}`,
@@ -53,13 +52,11 @@ export function describeComparison({ conclusion, caveats, changes }: Comparison)
 }
 
 export function describeRuns(store: Store): string[] {
-  const lines = store
-    .runIds()
-    .slice(0, PAGE)
-    .map((id) => {
-      const { header, state, summary } = store.info(id);
-      const suites = oneLine(header.suites.map(({ name }) => name).join(', '), 80);
-      return `${id}  ${header.kind}, ${state}  ${suites}  ${summaryLine(summary)}`;
-    });
-  return lines.length > 0 ? lines : ['There are no runs yet. Start one with run_cases.'];
+  const { runs, faults, total } = newestRuns(store, PAGE);
+  if (total === 0) return ['There are no runs yet. Start one with run_cases.'];
+  const lines = runs.map(({ header, state, summary }) => {
+    const suites = oneLine(header.suites.map(({ name }) => name).join(', '), 80);
+    return `${header.id}  ${header.kind}, ${state}  ${suites}  ${summaryLine(summary)}`;
+  });
+  return [...lines, ...faults, ...(total > PAGE ? [`… and ${plural(total - PAGE, 'older run')}.`] : [])];
 }

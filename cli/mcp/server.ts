@@ -5,6 +5,7 @@ import { compareRuns } from '../../core/insight/compare';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
 import { version } from '../../package.json';
+import { pickSides } from '../pick';
 import { describeComparison, describeFailures, describeRuns } from './replies';
 import { runCases, runInput, validate, validateInput } from './run';
 import { readTrace, traceInput } from './trace';
@@ -80,15 +81,18 @@ export function createServer(cwd: string): McpServer {
       description: 'Compare two runs, or two matrix entries: what was fixed, what regressed, and whether it is noise.',
       inputSchema: z.strictObject({
         base: z.string().describe("The earlier run's id."),
-        new: run,
+        new: z
+          .string()
+          .optional()
+          .describe("The later run's id. The default is the latest, or with both configs the base."),
         base_config: z.string().optional().describe('Only this matrix entry of the base run.'),
         new_config: z.string().optional().describe('Only this matrix entry of the new run.'),
       }),
       annotations: READ_ONLY,
     },
-    (input) => {
-      const base = { run: store.read(input.base), config: input.base_config };
-      return reply(describeComparison(compareRuns(base, { run: store.read(input.new), config: input.new_config })));
+    ({ base, new: next, base_config: baseConfig, new_config: newConfig }) => {
+      const sides = pickSides(store, { base, next, baseConfig, newConfig }, 'base_config and new_config');
+      return reply(describeComparison(compareRuns(...sides)));
     },
   );
 

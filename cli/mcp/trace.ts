@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { select } from '../../core/run/selection';
-import type { Result, Run } from '../../core/store/records';
+import type { Run } from '../../core/store/records';
 import type { Store } from '../../core/store/store';
 import { findAttempt } from '../../core/trace/find';
 import { labelOf } from '../../core/trace/result-key';
@@ -8,6 +7,7 @@ import type { Trace } from '../../core/trace/trace';
 import type { Verdict } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
 import { formatCount, oneLine, plural, truncate } from '../../core/util/format';
+import { pickResult } from '../pick';
 import { resultLine } from '../run/print-run';
 import { trajectoryLines } from '../run/print-trace';
 import { briefVerdict, capped, PAGE } from './replies';
@@ -25,15 +25,6 @@ export const traceInput = z.strictObject({
   page: z.int().min(1).default(1).describe('The page of a long trajectory, or of a long step.'),
 });
 type Input = z.infer<typeof traceInput>;
-
-function findResult(run: Run, input: Input): Result {
-  const configs = input.config === undefined ? undefined : [input.config];
-  const named = select(run.results, (result) => result, { cases: [input.case], configs });
-  const [result, ...others] = named.filter(({ suite }) => `/${suite}`.endsWith(`/${input.suite ?? suite}`));
-  if (result && others.length === 0) return result;
-  const choices = named.map(({ suite, config, status }) => `${JSON.stringify({ suite, config })} (${status})`);
-  throw new UserError(`Say which result is meant, with config or suite:\n${choices.join('\n')}`);
-}
 
 function pageOf(length: number, size: number, page: number) {
   const pages = Math.max(1, Math.ceil(length / size));
@@ -73,7 +64,7 @@ function conversationLines({ conversation, output }: Trace): string[] {
 }
 
 export function readTrace(input: Input, store: Store, run: Run): string[] {
-  const result = findResult(run, input);
+  const result = pickResult(run, input, { case: 'case', config: 'config', suite: 'suite' });
   const attempt = findAttempt(result, input.attempt);
   if (!attempt) throw new UserError(`${labelOf(result)} has no attempt ${input.attempt ?? 'yet'}.`);
   const { trace, verdicts, log, case: asked } = store.body(run, attempt);

@@ -69,6 +69,19 @@ test('every casetrace command line uses a command and options that exist', async
   expect(unknown).toEqual([]);
 });
 
+test('every option of the command line is in the manual', async () => {
+  const { cli } = project();
+  const named = new Set(PAGES.flatMap((page) => textOf(page).match(/--[a-z-]+/g) ?? []));
+  const commands = (await cli(['help'])).stdout.match(/(?<=^ {2})(?!help)[a-z]+(?= )/gm);
+  expect(commands).toContain('monitor');
+  const missing = [];
+  for (const name of commands) {
+    const options = (await cli(['help', name])).stdout.match(/(?<=^ {2})--[a-z-]+(?= )/gm) ?? [];
+    missing.push(...options.filter((option) => !named.has(option)).map((option) => `${name} ${option}`));
+  }
+  expect(missing).toEqual([]);
+});
+
 test('every editor command that is named exists', () => {
   const titles = contributes.commands.map(({ title }) => title);
   const named = PAGES.flatMap((page) => [...textOf(page).matchAll(/\*\*Casetrace:\s([^*]+)\*\*/g)]);

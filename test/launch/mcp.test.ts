@@ -66,8 +66,13 @@ test('a bad call says what to change, and the server goes on', async () => {
   expect(await call('run_cases', { cases: ['frist'] })).toMatch(/^REFUSED .*Did you mean "first"/);
   expect(await call('run_cases', { case: 'first' })).toMatch(/^REFUSED .*Unrecognized key/s);
   expect(await call('run_cases')).toContain('2 passed');
-  expect(await call('read_trace', { case: 'first' })).toMatch(/^REFUSED Say which[^]*"config":"b"/);
+  expect(await call('read_trace', { case: 'first' })).toMatch(/^REFUSED .*Pick one with config: a, b/);
   expect(await call('read_trace', { case: 'first', config: 'b' })).toContain('answer: "right"');
+  expect(await call('compare_runs', { base: 'latest' })).toMatch(/^REFUSED Name a second run/);
+  expect(await call('compare_runs', { base: 'latest', base_config: 'a' })).toMatch(/^REFUSED .*and new_config/);
+  expect(await call('compare_runs', { base: 'latest', base_config: 'a', new_config: 'b' })).not.toMatch(/^REFUSED/);
+  folder.write('.casetrace/runs/20200101-000000000-abcd/run.json', '{');
+  expect(await call('list_runs')).toMatch(/^\d.*2 passed.*\n.*20200101-000000000-abcd/);
   folder.write('bad.cases.yaml', 'casse: []');
   expect(await call('validate')).toMatch(/^Invalid\.[^]*bad\.cases\.yaml:1:1 error: .*"cases"/);
   expect(await call('run_cases')).toMatch(/^REFUSED Nothing was run/);
@@ -101,4 +106,25 @@ test('casetrace.yaml may be named among the paths, as on the command line', asyn
   expect(await call('run_cases', { paths })).toContain('1 result: 1 passed');
   folder.write('casetrace.yaml', 'repeats: many\n');
   expect(await call('validate', { paths: ['casetrace.yaml'] })).toMatch(/^Invalid\.\ncasetrace\.yaml:1:/);
+});
+
+test('read_trace, review and draft tell apart two suites with one id in the same way', async () => {
+  const asking = (query, path) => suiteOf([{ ...caseOf('same'), inputs: { query } }], { target: { module: { path } } });
+  const folder = project({
+    'a.mjs': 'export default ({ inputs }) => inputs.query;',
+    's.cases.yaml': asking('Outer', 'a.mjs'),
+    'in/s.cases.yaml': asking('Inner', '../a.mjs'),
+    'in/t.cases.yaml': asking('Other', '../a.mjs'),
+  });
+  const { call } = await connect(folder);
+  await call('run_cases');
+  const review = (...flags) => folder.json(['review', '--case', 'same', ...flags]);
+  const draft = (...flags) => folder.json(['draft', 's.cases.yaml', '--from', 'latest', '--dry-run', ...flags]);
+
+  expect(await call('read_trace', { case: 'same' })).toMatch(/^REFUSED .*3 results. Pick one with suite: .*in\/t/);
+  expect((await review()).error).toContain('Pick one with --suite: ');
+  expect((await draft()).error).toContain('Pick one with --from-suite: ');
+  expect(await call('read_trace', { case: 'same', suite: 's.cases.yaml' })).toContain('answer: "Outer"');
+  expect((await review('--suite', 't.cases.yaml')).suite).toBe('in/t.cases.yaml');
+  expect((await draft('--from-suite', 'in/s.cases.yaml')).cases[0].inputs).toEqual({ query: 'Inner' });
 });

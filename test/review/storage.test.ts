@@ -137,7 +137,9 @@ test("a production trace's words stay out of git until shared, and can be judged
   const [{ case: id }] = (await json(['grade', 'latest', 'shop.cases.yaml'])).results;
   const review = (...flags) => json(['review', '--case', id, ...flags]);
   await review('--route', 'agent', '--suggest', '--accept', '--override', 'clarity');
+  expect((await review('--note', 'Too curt')).stderr).toContain(`your note is in ${REVIEW_FILE}`);
   await commit();
+  expect(read(REVIEW_FILE)).toContain('Too curt');
   expect(read(REVIEW_FILE)).toContain('wrong_tool');
   expect(await git('grep', '-i', 'private')).toMatchObject({ exitCode: 1, stdout: '' });
   expect(await json(['calibrate', '--model', 'other'])).toMatchObject({ n: 1, agreement: 0 });
