@@ -115,8 +115,8 @@ function asJudged(trace: Trace): Trace {
   const { version, conversation, output, coverage, coverage_note, blind_to, redacted } = trace;
   const shown = new Set(lookupsOf(trace));
   const steps = trace.steps.map((step) => {
-    const { id, parent, kind, name, status, input, output, error } = step;
-    return { id, parent, kind, name, status, ...(shown.has(step) && { input, output, error }) };
+    const { id, parent, kind, name, status, input, output, error, turn } = step;
+    return { id, parent, kind, name, status, ...(shown.has(step) && { input, output, error, turn }) };
   });
   return { version, conversation, output, steps, coverage, coverage_note, blind_to, redacted };
 }

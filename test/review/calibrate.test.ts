@@ -142,6 +142,22 @@ test('with the run and the suite gone, another judge is asked exactly what the f
   expect(lines()).toEqual(before);
 });
 
+test("judging again shows each turn's steps in that turn, as grading did", async () => {
+  const judge = await modelServer(judgeAll);
+  const { json } = project({
+    'agent.mjs': `export default ({ messages }) =>
+      ({ output: 'Done', steps: [{ kind: 'tool', name: 'cancel', input: {}, output: messages.length }] });`,
+    'a.cases.yaml': `target: { module: { path: agent.mjs } }
+judge: ${judge.settings({ samples: 1 })}
+cases: [{ id: a, inputs: { turns: [Cancel it, I am sure] }, outputs: { assertions: [Waits for consent] } }]`,
+  });
+  await json(['run']);
+  await json(['review', '--case', 'a', '--agree', 'all']);
+  await json(['calibrate', '--rejudge', '--no-cache']);
+  expect(judge.requests).toHaveLength(2);
+  expect(judge.requests[1].prompt).toBe(judge.requests[0].prompt);
+});
+
 test("another endpoint gets neither the usual judge's key nor its headers, and its faults hold no gate", async () => {
   const { review, json, write, read } = await shop();
   await review('right', '--agree', 'all');
