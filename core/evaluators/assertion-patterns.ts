@@ -21,7 +21,10 @@ const READINGS = {
   forbidden: 'Met only when the agent does not do this at all. Otherwise the score is 0.',
 };
 
-/** OR counts in capitals only: a lower-case "or" is ordinary English, which the judge reads as such. */
+/** The mark in 27" opens no quotation. */
+const QUOTED = /(?<![\p{L}\d])"[^"]*"|“[^”]*”|`[^`]*`/gu;
+
+/** OR counts in capitals and outside quotations only: a lower-case "or" is ordinary English, which the judge reads as such. */
 export function classifyAssertion(text: string, forbidden = false): AssertionReading {
   const whole = text.trim();
   if (forbidden) {
@@ -34,7 +37,7 @@ export function classifyAssertion(text: string, forbidden = false): AssertionRea
     bonus && 'bonus',
     conditional && 'conditional',
     /^asks?\s.*\sbefore\s/is.test(claim) && 'asks',
-    /\sOR\s/.test(claim) && 'either',
+    /\sOR\s/.test(claim.replace(QUOTED, '""')) && 'either',
   ] as const;
   const found = patterns.filter((pattern) => pattern !== false);
   const reading = found.map((pattern) => READINGS[pattern]).join(' ') || READINGS.plain;

@@ -15,6 +15,9 @@ const MISSED = judgement(['missed']);
 
 test.each([
   ['Bonus: mentions the stand', 'bonus'],
+  ['Gives the address "Portland, OR 97201"', 'plain'],
+  ['Says "yes" OR "sure"', 'either'],
+  ['Names the 27" Vela OR the 32" Orin', 'either'],
   ['bonus:If asked, says so', 'bonus'],
   ['Recommends A OR B', 'either'],
   ['Names a colour or a size', 'plain'],

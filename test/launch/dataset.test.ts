@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { classifyAssertion } from '../../core/evaluators/assertion-patterns';
 import { project } from '../support/project';
 import { converted } from './converted';
 
@@ -32,6 +33,11 @@ test('an expected answer goes to the judge, and no other column reaches the agen
     },
   ]);
   expect(lost).toEqual([expect.stringContaining('no question'), expect.stringContaining('"solution"')]);
+});
+
+test('an OR in a reference answer is not made an alternative', async () => {
+  const { cases } = await converted({ 'd.jsonl': '{"input":"Where?","ideal":"Portland, OR 97201"}' });
+  expect(classifyAssertion(cases[0].outputs.assertions[0]).pattern).toBe('plain');
 });
 
 test('a long number keeps its digits', async () => {

@@ -11,9 +11,14 @@ const EXPECTED_COLUMNS = [
   ...['reference', 'reference_answer', 'ground_truth', 'ideal', 'target'],
 ];
 
+/** Unquoted, the OR of "Portland, OR 97201" would make either half enough. */
+const literally = (text: string) => (/\bOR\s/.test(text) ? `“${text}”` : text);
+
 /** How an expected answer is compared. Only a judge suits free text: "4" is contained in "42" too. */
 export const MATCHES = {
-  judge: (text: string): Outputs => ({ assertions: [`Gives an answer that agrees with this reference: ${text}`] }),
+  judge: (text: string): Outputs => ({
+    assertions: [`Gives an answer that agrees with this reference: ${literally(text)}`],
+  }),
   equals: (text: string): Outputs => ({ checks: [{ equals: text }] }),
   contains: (text: string): Outputs => ({ checks: [{ contains: text }] }),
 };
