@@ -82,7 +82,7 @@ const groundedAnswer = defineAnswerCheck({
       ...lookupsOf(trace).flatMap((step) => [step.output, step.error]),
     ];
     const stated = numbersIn(answer).filter(({ claimsNothing }) => !claimsNothing);
-    const known = new SourceNumbers(stated.length > 0 ? sources : []);
+    const known = new SourceNumbers(sources);
     const loose = stated.filter((each) => !known.holds(each));
 
     const gap = unseenEvidence(trace, 'retrievals');

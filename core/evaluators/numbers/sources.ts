@@ -26,7 +26,11 @@ const TOO_LONG = 1e15;
 const STRING_ESCAPES = /\\(?:[nrt]|u[\da-f]{4})/g;
 const MONTH = new RegExp(`\\b(?:${MONTHS.map((month) => `${month}|${month.slice(0, 3)}`).join('|')})\\.? \\d`, 'gi');
 
-/** Every number that some sources could be said to hold. */
+function* leavesOfEach(sources: readonly (Json | undefined)[]) {
+  for (const source of sources) yield* leavesOf(source, true);
+}
+
+/** Every number that some sources could be said to hold. They are read only as far as a question needs. */
 export class SourceNumbers {
   private readonly figures = new Set<number>();
   /** Parts of names, dates and times. The "27" of "U27" may be a size, but it is no price. */
@@ -35,23 +39,26 @@ export class SourceNumbers {
   private readonly codes = new Set<string>();
   private readonly idsByStart = new Map<string, string[]>();
   private readonly families = new Set<string | undefined>();
+  private readonly unread: Generator<string | number>;
 
   constructor(sources: readonly (Json | undefined)[]) {
-    for (const leaf of sources.flatMap((source) => leavesOf(source, true))) {
-      if (typeof leaf === 'string')
-        this.addText(this.addCodes(plainDigits(leaf).replace(ESCAPES, ' ').replace(STRING_ESCAPES, ' ')));
-      else {
-        this.figures.add(Math.abs(Number.isInteger(leaf) ? leaf : tidy(leaf)));
-        if (Number.isInteger(leaf)) this.addCodes(String(leaf));
-      }
-    }
+    this.unread = leavesOfEach(sources);
   }
 
-  holds({ value, size, reading = value, amount, partOf = '' }: WrittenNumber): boolean {
+  holds(number: WrittenNumber): boolean {
+    while (!this.holdsSoFar(number)) {
+      const leaf = this.unread.next();
+      if (leaf.done) return false;
+      this.add(leaf.value);
+    }
+    return true;
+  }
+
+  private holdsSoFar({ value, size, reading = value, amount, partOf = '' }: WrittenNumber): boolean {
     if ((!amount || /[a-z]/i.test(partOf)) && this.holdsCode(partOf.toLowerCase())) return true;
     if (size >= TOO_LONG && /^\d{16,}$/.test(partOf)) return this.codes.has(partOf) || this.figures.has(Number(partOf));
     return [value, size, reading]
-      .flatMap((each) => [Math.abs(each), tidy(Math.abs(each))])
+      .map(Math.abs)
       .some((each) => this.figures.has(each) || (!amount && this.fragments.has(each)));
   }
 
@@ -64,6 +71,16 @@ export class SourceNumbers {
   private holdsCode(code: string): boolean {
     const ids = this.idsByStart.get(code.slice(0, SHORT_ID)) ?? [];
     return this.codes.has(code) || ids.some((id) => id.startsWith(code));
+  }
+
+  private add(leaf: string | number): void {
+    if (typeof leaf === 'string') {
+      this.addText(this.addCodes(plainDigits(leaf).replace(ESCAPES, ' ').replace(STRING_ESCAPES, ' ')));
+      return;
+    }
+    this.figures.add(Math.abs(leaf));
+    if (Number.isInteger(leaf)) this.addCodes(String(leaf));
+    else this.figures.add(tidy(Math.abs(leaf)));
   }
 
   /** Gives the text without its opaque ids. */
