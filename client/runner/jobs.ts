@@ -115,7 +115,7 @@ async function tryJudge(options: EngineOptions): Promise<void> {
   const { Session } = await import('../../core/run/session');
   const session = new Session([], { ...options, cache: false, onEvent: undefined }, 'grade');
   try {
-    const judge = await session.judgeOf(undefined);
+    const judge = session.judgeOf(undefined);
     if (!judge) throw new UserError('No judge is set up.');
     await judge.complete({ messages: [{ role: 'user', content: 'Reply with the word "ready".' }] }, options.signal);
   } catch (error) {

@@ -18,7 +18,7 @@ export async function draftCases(
   const suite = unjudged ? { ...written, grading: { ...written.grading, judge: undefined } } : written;
   const session = new Session([suite], options, 'grade');
   return session.closeAfter(async () => {
-    const judge = unjudged ? undefined : await session.judgeOf(suite);
+    const judge = unjudged ? undefined : session.judgeOf(suite);
     if (request.kind === 'variants')
       return session.redactor.json(await draftVariants(request, suite, judge, options.signal));
 

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { Trace } from '../trace/trace';
 import type { Evidence, Finding } from '../trace/verdict';
-import type { JsonObject } from '../util/json';
 import type { EvaluatorUse, Grading } from './grading';
 import type { Outcome } from './outcome';
 
@@ -44,7 +43,7 @@ interface Described<Options> {
   schema: z.ZodType<Options>;
 }
 
-export interface JudgeDefinition<Options = JsonObject> extends Described<Options> {
+export interface JudgeDefinition<Options = unknown> extends Described<Options> {
   kind: 'judge';
   /** Whether a case gives it anything to grade. Where it does not, there is no verdict. */
   appliesTo?(grading: Grading): boolean;
@@ -52,7 +51,7 @@ export interface JudgeDefinition<Options = JsonObject> extends Described<Options
   ask(options: Options, trace: Trace, grading: Grading): Question | Outcome;
 }
 
-export interface CodeDefinition<Options = JsonObject> extends Described<Options> {
+export interface CodeDefinition<Options = unknown> extends Described<Options> {
   kind: 'code';
   /** Absent where the code is the user's. */
   grade?(options: Options, trace: Trace, grading: Grading): Outcome;
@@ -61,8 +60,10 @@ export interface CodeDefinition<Options = JsonObject> extends Described<Options>
 export type EvaluatorDefinition = JudgeDefinition | CodeDefinition;
 
 /** Forgets the type of the settings, which the suite's parser has checked against `schema`. */
-export function defineEvaluator<Options>(definition: JudgeDefinition<Options> | CodeDefinition<Options>) {
-  return definition as unknown as EvaluatorDefinition;
+export function defineEvaluator<Options>(
+  definition: JudgeDefinition<Options> | CodeDefinition<Options>,
+): EvaluatorDefinition {
+  return definition;
 }
 
 export const gate = z.boolean().optional().describe('With false, the verdict is shown but decides nothing.');

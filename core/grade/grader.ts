@@ -85,11 +85,12 @@ export class Grader {
   }
 
   /** The model that would judge under these settings, for features that ask it other things. */
-  async judgeModel(settings: JudgeSettings | undefined, env: Environment): Promise<ChatModel | undefined> {
-    return Promise.resolve(this.judges.find(settings, env)?.model);
+  judgeModel(settings: JudgeSettings | undefined, env: Environment): ChatModel | undefined {
+    return this.judges.find(settings, env)?.model;
   }
 
   async close(): Promise<void> {
+    this.cache?.trim();
     await (await this.custom)?.close();
   }
 
@@ -122,8 +123,4 @@ export class Grader {
     this.custom ??= import('./custom').then(({ CustomEvaluators }) => new CustomEvaluators(this.options.root));
     return { outcome: await (await this.custom).grade(options as CustomSettings, at, task) };
   }
-}
-
-export function createGrader(options: GraderOptions): Grader {
-  return new Grader(options);
 }

@@ -108,13 +108,11 @@ export async function rejudge(change: JudgeChange, options: EngineOptions, overl
   }));
   const suites = bySuite.map(({ suite }) => suite);
   const session = new Session(suites, options, 'grade');
-  try {
+  return session.closeAfter(async () => {
     const limit = pLimit(options.concurrency ?? DEFAULT_CONCURRENCY);
     const pending = bySuite.flatMap(({ suite, own }) => own.map((task) => limit(opinionsOn, task, suite, session)));
     const opinions = (await Promise.all(pending)).flat();
     if (opinions.length > 0) store.update(() => ({ local: opinions }));
     return { opinions, unavailable: marks.length - opinions.length };
-  } finally {
-    await session.close();
-  }
+  });
 }

@@ -38,7 +38,7 @@ export async function suggestLabel(target: Reviewable, options: EngineOptions, o
   const suite = judgingSuite(options.root, gradedBy(target.run, target.attempt), overlay);
   const session = new Session([suite], options, 'grade');
   return session.closeAfter(async () => {
-    const judge = await session.judgeOf(suite);
+    const judge = session.judgeOf(suite);
     if (!judge)
       throw new UserError('No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.');
     const question = questionAbout(target, suite.grading.judge?.max_trace_chars ?? TRACE_CHARS);

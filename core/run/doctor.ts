@@ -53,7 +53,7 @@ async function judgeFinding(session: Session, suite: Suite, verdicts: readonly V
   const broken = judged.find(({ status }) => status === 'error');
   if (broken) return { subject, status: 'error', message: broken.reason };
   try {
-    const judge = await session.judgeOf(suite);
+    const judge = session.judgeOf(suite);
     if (!judge) {
       const message = judged[0]?.reason ?? 'None is set up. English assertions need one; checks do not.';
       return { subject, status: 'ungraded', message };

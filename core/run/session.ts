@@ -3,7 +3,7 @@ import { EVALUATORS } from '../evaluators/catalog';
 import { costOf } from '../evaluators/cost';
 import type { Grading, JudgeSettings } from '../evaluators/grading';
 import { validateCalls } from '../grade/checks';
-import { createGrader, type Grader } from '../grade/grader';
+import { Grader } from '../grade/grader';
 import type { ChatModel } from '../model/chat-model';
 import type { Body, SuiteRecord } from '../store/records';
 import { Store } from '../store/store';
@@ -96,7 +96,7 @@ export class Session {
       ...findSecrets(env, { keys: Object.values(storedKeys) }),
       ...[...this.prepared.values()].flatMap(({ secrets }) => secrets),
     ]);
-    this.grader = createGrader({
+    this.grader = new Grader({
       root,
       cacheFolder: options.cache === false ? undefined : this.store.cacheFolder,
       redact: this.redactor.fragments,
@@ -158,7 +158,7 @@ export class Session {
   }
 
   /** The suite's judge, or the fallback where there is no suite or it names none. */
-  async judgeOf(suite: Suite | undefined): Promise<ChatModel | undefined> {
+  judgeOf(suite: Suite | undefined): ChatModel | undefined {
     const { env } = suite ? this.settingsOf(suite) : this.options;
     return this.grader.judgeModel(suite && expandJudge(suite, env), env);
   }

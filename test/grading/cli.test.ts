@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { judgeAll, marked, modelServer } from '../support/model-server';
@@ -30,6 +30,31 @@ test('a judged case is cached between runs, and a leaked key reaches no file', a
   expect(await statuses('grade', 'latest')).toEqual(['ungraded', 'ungraded']);
   const files = readdirSync(path('.casetrace'), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
   expect(files.filter((name) => readFileSync(join(path('.casetrace'), name), 'utf8').includes(key))).toEqual([]);
+});
+
+test('a full cache drops the replies that went unused the longest', async () => {
+  const judge = await modelServer(judgeAll);
+  const cases = [{ id: 'a', inputs: { query: 'Hello' }, outputs: { assertions: ['Greets'] } }];
+  const { json, path } = project({
+    'agent.mjs': ECHO,
+    'a.cases.yaml': suiteOf(`judge: ${judge.settings({ samples: 1 })}`, cases),
+  });
+  await json(['run']);
+  const folder = path(`.casetrace/cache/${readdirSync(path('.casetrace/cache'))[0]}`);
+  const [reply] = readdirSync(folder);
+  rmSync(join(folder, reply));
+  for (let age = 0; age < 402; age++) {
+    writeFileSync(join(folder, `${age}.json`), '{}');
+    utimesSync(join(folder, `${age}.json`), 1000 - age, 1000 - age);
+  }
+  await json(['run']);
+  const kept = Array.from({ length: 399 }, (_, age) => `${age}.json`);
+  expect(readdirSync(folder).sort()).toEqual([reply, ...kept].sort());
+
+  utimesSync(join(folder, reply), 1, 1);
+  await json(['run']);
+  expect(judge.requests).toHaveLength(2);
+  expect(statSync(join(folder, reply)).mtime.getFullYear()).toBeGreaterThan(1970);
 });
 
 test('a suite with every kind of evaluator is graded as written', async () => {

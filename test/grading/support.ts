@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { CHECKS } from '../../core/evaluators/catalog';
 import { gradeChecks } from '../../core/grade/checks';
-import { createGrader } from '../../core/grade/grader';
+import { Grader } from '../../core/grade/grader';
 import { modelServer } from '../support/model-server';
 
 export const at = (line = 1) => ({ file: 'a.cases.yaml', line });
@@ -59,7 +59,7 @@ function subjectOf({
 export async function judgeWith(script, { judge = {}, env = {}, ...options } = {}) {
   const server = await modelServer(script);
   const notices = [];
-  const grader = createGrader({
+  const grader = new Grader({
     root: '.',
     redact: (text) => text,
     onNotice: (text) => notices.push(text),

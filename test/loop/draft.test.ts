@@ -124,7 +124,7 @@ test('drafting says what is missing', async () => {
   const errorOf = async (...flags) => (await folder.json(['draft', SUITE, ...flags])).error;
   expect(await errorOf('--case', 'lisbon', '--distractor', 'numeric_trap')).toContain('needs a model');
   expect(await errorOf('--case', 'lisbon', '--distractor', 'numeric_trapp')).toContain('Did you mean "numeric_trap"');
-  expect(await errorOf('--from', run)).toContain('That fits 6 traces');
+  expect(await errorOf('--from', run)).toContain('That fits 6 results. Pick one with --case: liked');
 });
 
 test.runIf(process.platform !== 'win32')('Ctrl+C while the judge drafts cancels, and adds nothing', async () => {

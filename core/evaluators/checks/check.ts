@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Step, Trace } from '../../trace/trace';
 import { oneLine } from '../../util/format';
-import type { Json, JsonObject } from '../../util/json';
+import type { JsonObject } from '../../util/json';
 import type { Grading } from '../grading';
 import { NO_ANSWER } from '../missing-facts';
 import { ungraded, type Outcome } from '../outcome';
@@ -14,7 +14,7 @@ export interface CheckContext extends Pick<Grading, 'tools' | 'prices'> {
   limit: <Result>(source: string, work: () => Result) => Result;
 }
 
-export interface CheckDefinition<Options = Json> {
+export interface CheckDefinition<Options = unknown> {
   key: string;
   kind: 'answer' | 'tools' | 'budget';
   description: string;
@@ -28,7 +28,7 @@ export interface CheckDefinition<Options = Json> {
 
 /** Forgets the type of the options, which the suite's parser has checked against `schema`. */
 export function defineCheck<Options>(definition: CheckDefinition<Options>): CheckDefinition {
-  return definition as unknown as CheckDefinition;
+  return definition;
 }
 
 export function defineAnswerCheck<Options>(

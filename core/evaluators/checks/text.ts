@@ -20,7 +20,7 @@ const phrases = z.union([
 ]);
 
 /** Models write no-break spaces and curly quotes where people type plain ones. */
-function fold(text: string, ignoringCase = false): string {
+export function fold(text: string, ignoringCase = false): string {
   const plain = text
     .normalize()
     .replaceAll('\r\n', '\n')

@@ -16,20 +16,22 @@ const HEADER_SEARCH_ROWS = 10;
 
 interface Line {
   record: string[];
-  info: { lines: number };
+  number: number;
 }
 
 function parseLines(text: string, delimiter: string, to?: number): Line[] {
-  return parse(text, {
+  const lines: Line[] = [];
+  parse(text, {
     delimiter,
     to,
-    info: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
     trim: true,
     skip_records_with_empty_values: true,
-  }) as unknown as Line[];
+    on_record: (record, { lines: number }) => void lines.push({ record, number }),
+  });
+  return lines;
 }
 
 /** The delimiter under which a known column appears soonest, and the header's index. Else a plain CSV. */
@@ -65,8 +67,8 @@ export function readCsv(file: string, isKnown: (column: string) => boolean): Row
   const twice = columns.find((column, at) => column && columns.indexOf(column) !== at);
   if (twice) throw new UserError(`${file} has two columns named "${twice}". Rename one.`);
 
-  return lines.map(({ record, info }) => {
-    const where = `${file}:${info.lines}`;
+  return lines.map(({ record, number }) => {
+    const where = `${file}:${number}`;
     const stray = record.find((cell, at) => !columns[at] && cell.trim());
     if (stray) {
       throw new UserError(

@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { CHECKS } from '../../../evaluators/catalog';
+import { fold } from '../../../evaluators/checks/text';
 import { schemaProblem } from '../../../evaluators/json-schema';
 import { regexProblem } from '../../../evaluators/regex';
 import { escapeRegExp } from '../../../util/format';
@@ -27,7 +28,7 @@ function textsOf(value: Json): string[] {
 const checks = (...list: JsonObject[]): Outputs => ({ checks: list });
 
 /** Text checks take typographic variants for their plain forms, so a text that spells one out needs a pattern. */
-const isPlain = (text: string) => text === text.normalize() && !/[\r\u00A0\u202F\u2009\u2011’]/.test(text);
+const isPlain = (text: string) => text === fold(text);
 
 function patternOf(pattern: string, ignoringCase = false): Json {
   const problem = regexProblem(pattern);
