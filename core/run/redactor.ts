@@ -35,26 +35,33 @@ function mapText<Value>(value: Value, replace: Replace, freeForm: boolean): Valu
     const items = value.map((item: unknown) => mapText(item, replace, freeForm));
     return items.some((item, index) => item !== value[index]) ? (items as Value) : value;
   }
-  let changed = false;
-  const entries = Object.entries(value).map(([key, item]: [string, unknown]) => {
-    if (!freeForm && STRUCTURE.has(key)) return [key, item];
-    const entry = [freeForm ? replace(key) : key, mapText(item, replace, freeForm || FREE_FORM.has(key))];
-    changed ||= entry[0] !== key || entry[1] !== item;
-    return entry;
-  });
-  return changed ? (Object.fromEntries(entries) as Value) : value;
+  const fields = value as Record<string, unknown>;
+  let changes: Map<string, [string, unknown]> | undefined;
+  for (const key in fields) {
+    const item = fields[key];
+    if (!freeForm && (item === undefined || STRUCTURE.has(key))) continue;
+    const name = freeForm ? replace(key) : key;
+    const clean = mapText(item, replace, freeForm || FREE_FORM.has(key));
+    if (name !== key || !Object.is(clean, item)) (changes ??= new Map()).set(key, [name, clean]);
+  }
+  if (!changes) return value;
+  return Object.fromEntries(Object.entries(fields).map((entry) => changes.get(entry[0]) ?? entry)) as Value;
 }
 
 /** Replaces secrets by value. */
 export class Redactor {
   private readonly pattern?: RegExp;
+  /** Most names and numbers in a trace are too short to be worth a search. */
+  private readonly shortest: number;
   private fragmentPattern?: RegExp;
 
   constructor(private readonly secrets: readonly string[]) {
+    this.shortest = Math.min(...secrets.map((secret) => secret.length));
     if (secrets.length > 0) this.pattern = new RegExp(anyOf(secrets.flatMap(spellings)), 'g');
   }
 
-  readonly text: Replace = (text) => (this.pattern ? text.replace(this.pattern, REDACTED) : text);
+  readonly text: Replace = (text) =>
+    this.pattern && text.length >= this.shortest ? text.replace(this.pattern, REDACTED) : text;
 
   json<Value>(value: Value): Value {
     return this.pattern ? mapText(value, this.text, true) : value;

@@ -1,13 +1,14 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 
-const NEWLINE = 10;
+export const NEWLINE = 10;
+const BUFFER_BYTES = 256 * 1024;
 
 /** A JSON Lines file that one process appends to. */
 export class LogFile {
   waitingBytes = 0;
-  private waiting: Buffer[] = [];
-  private readonly descriptor: number;
-  private size: number;
+  protected readonly descriptor: number;
+  protected size: number;
+  private waiting = Buffer.allocUnsafe(BUFFER_BYTES);
 
   constructor(file: string) {
     this.descriptor = openSync(file, 'r+');
@@ -17,26 +18,36 @@ export class LogFile {
 
   /** Gives the line's offset and length in bytes. It is not in the file until the next flush. */
   add(record: unknown): [number, number] {
-    const bytes = Buffer.from(`${JSON.stringify(record)}\n`);
-    const offset = this.size + this.waitingBytes;
-    this.waiting.push(bytes);
-    this.waitingBytes += bytes.length;
-    return [offset, bytes.length - 1];
+    const text = JSON.stringify(record);
+    const start = this.waitingBytes;
+    // A UTF-16 unit takes three bytes at most, which spares most lines the counting of theirs.
+    if (start + 3 * text.length >= this.waiting.length) this.makeRoom(start + Buffer.byteLength(text) + 1);
+    const length = this.waiting.write(text, start);
+    this.waiting[start + length] = NEWLINE;
+    this.waitingBytes += length + 1;
+    return [this.size + start, length];
   }
 
   /** Once it returns, the lines outlive this process. */
   flush(): void {
-    const bytes = Buffer.concat(this.waiting);
-    for (let written = 0; written < bytes.length;) {
-      written += writeSync(this.descriptor, bytes, written, bytes.length - written, this.size + written);
+    for (let written = 0; written < this.waitingBytes;) {
+      written += writeSync(this.descriptor, this.waiting, written, this.waitingBytes - written, this.size + written);
     }
-    this.size += bytes.length;
-    [this.waiting, this.waitingBytes] = [[], 0];
+    this.size += this.waitingBytes;
+    this.waitingBytes = 0;
+    if (this.waiting.length > BUFFER_BYTES) this.waiting = Buffer.allocUnsafe(BUFFER_BYTES);
   }
 
   close(): void {
     fdatasyncSync(this.descriptor);
     closeSync(this.descriptor);
+  }
+
+  private makeRoom(bytes: number): void {
+    if (bytes <= this.waiting.length) return;
+    const larger = Buffer.allocUnsafe(Math.max(bytes, 2 * this.waiting.length));
+    this.waiting.copy(larger, 0, 0, this.waitingBytes);
+    this.waiting = larger;
   }
 
   /** An earlier writer may have been killed in the middle of a line. */

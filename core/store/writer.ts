@@ -19,7 +19,8 @@ export interface AttemptRecord {
 
 /** Lines start with the suite and the case, so that History can find a case's lines without parsing the others. */
 export function keyFirst<Line extends ResultKey>(line: Line): Line {
-  return Object.assign({ suite: line.suite, case: line.case }, line);
+  const [first, second] = Object.keys(line);
+  return first === 'suite' && second === 'case' ? line : Object.assign({ suite: line.suite, case: line.case }, line);
 }
 
 export function cannotStore(folder: string, error: unknown): UserError {

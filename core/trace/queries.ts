@@ -16,8 +16,10 @@ export function countedSteps(trace: Trace): Step[] {
 
 /** Each set of calls to one tool with the same arguments that has at least `limit` members. */
 export function retryStorms(trace: Trace, limit = RETRY_STORM_CALLS): Step[][] {
-  const identical = groupBy(toolCalls(trace), (step) => canonicalJson([step.name, step.input]));
-  return [...identical.values()].filter((calls) => calls.length >= limit);
+  const calls = toolCalls(trace);
+  if (calls.length < limit) return [];
+  const identical = groupBy(calls, (step) => canonicalJson([step.name, step.input]));
+  return [...identical.values()].filter((same) => same.length >= limit);
 }
 
 export function hasFailed(step: Step): boolean {
@@ -30,6 +32,7 @@ export function failureOf(step: Step): string {
 }
 
 export function addUsage(parts: readonly (Usage | undefined)[]): Usage | undefined {
+  if (parts.every((part) => !part)) return undefined;
   const total: Usage = {};
   for (const field of ['input_tokens', 'output_tokens', 'cached_tokens', 'reasoning_tokens'] as const) {
     const tokens = sumKnown(parts.map((part) => part?.[field]));

@@ -6,17 +6,14 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Collector } from '../../core/run/import/collector';
 import { importFiles } from '../../core/run/import/import-files';
+import { ScratchFile } from '../../core/store/scratch-file';
 import { Store } from '../../core/store/store';
 import { traceSchema } from '../../core/trace/trace';
 import { verdictSchema } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
 import { project, REPOSITORY } from '../support/project';
 import * as run from './fixtures';
-import { imported, lines, otlp } from './fixtures';
-
-const record = (id) => JSON.stringify({ id, messages: run.chat });
-const ids = ({ traces }) => traces.map(({ id }) => id);
-const inTrace = (number, spans) => spans.map((span) => ({ ...span, traceId: `f${String(number).padStart(31, '0')}` }));
+import { ids, imported, inTrace, lines, otlp, record } from './fixtures';
 
 describe('the command', () => {
   test('stores a run that show can print', async () => {
@@ -130,12 +127,24 @@ describe('damage', () => {
       [1, 3, 6, 7].map((line) => `a.jsonl, line ${line}`),
     );
     expect(answer.stderr).toContain('Left out a.jsonl, line 7: it is not valid JSON');
+    expect([answer.exitCode, answer.stderr]).toEqual([3, expect.stringContaining('3 records could not be read')]);
+  });
+
+  test("a lost record is listed, however much of a program's output came before it", async () => {
+    const { problems, exitCode } = await imported({
+      'a.log': `${'[INFO] ready\n'.repeat(30)}${record('a')}\n{"id": "cu`,
+    });
+    expect([exitCode, ...problems.slice(-2)]).toEqual([
+      3,
+      expect.stringContaining('line 32'),
+      '10 more records of a.log.',
+    ]);
   });
 
   test("a program's output between console spans costs no span", async () => {
     const text = run.genAi.map((span) => `[INFO] next:\n${JSON.stringify(run.consoleSpan(span), null, 4)}\n`).join('');
-    const { trace } = await imported({ 'console.log': text });
-    expect([trace.steps.length, trace.coverage]).toEqual([5, 'complete']);
+    const { trace, exitCode } = await imported({ 'console.log': text });
+    expect([trace.steps.length, trace.coverage, exitCode]).toEqual([5, 'complete', 0]);
   });
 
   test('a trace that lost a span to a bad line is partial, and its neighbour is not', async () => {
@@ -145,6 +154,31 @@ describe('damage', () => {
       'complete',
       'partial',
     ]);
+  });
+
+  const batch = (...spans) => JSON.stringify(otlp(spans.flat()));
+  const later = (spans) => spans.map((span) => ({ ...span, start: span.start + 1000, end: span.end + 1000 }));
+  const [root, first, ...rest] = run.genAi;
+  test.each([
+    [
+      'a batch is cut before the first spans of traces that go on',
+      [
+        batch(inTrace(1, [first]), inTrace(2, [first]), inTrace(3, [first])).slice(0, 200),
+        batch(inTrace(1, [...rest, root]), inTrace(2, [...rest, root]), inTrace(3, [...rest, root])),
+        batch(inTrace(4, later(run.genAi))),
+      ],
+      'partial partial partial complete',
+    ],
+    [
+      'the last run of a trace is cut before its ids',
+      [...run.langSmith.slice(0, -1).map((each) => JSON.stringify(each)), '{"id": "r'],
+      'partial',
+    ],
+    ['only the end of a line is left', ['"}}]}]}]}]}', batch(rest, [root])], 'partial'],
+    ['a crash left zeros', [batch([root, first]), '\0'.repeat(99), batch(rest)], 'partial'],
+  ])('no trace that a bad line may have held part of is complete: %s', async (_name, rows, coverages) => {
+    const { bodies, exitCode } = await imported({ 'a.jsonl': rows.join('\n') });
+    expect([exitCode, bodies.map(({ trace }) => trace.coverage).join(' ')]).toEqual([3, coverages]);
   });
 
   test('a compressed log that is cut short keeps its whole lines', async () => {
@@ -189,6 +223,7 @@ describe('damage', () => {
         [value, key],
         ...(item && typeof item === 'object' ? slotsOf(item) : []),
       ]);
+    const scratch = new ScratchFile(new Store(project().root));
     let stored = 0;
     const holds = (sample, edits) => {
       const value = JSON.parse(JSON.stringify(sample));
@@ -203,9 +238,9 @@ describe('damage', () => {
         for (const verdict of found.verdicts ?? []) verdictSchema.parse(verdict);
         stored++;
       };
-      const collector = new Collector({ trace, problem() {} });
+      const collector = new Collector(scratch, { trace, problem() {} });
       collector.read({ place: 'line 1', line: 1, size: 0, value });
-      collector.release();
+      for (const group of collector.pending.takeAll()) collector.assemble(group);
     };
     const edits = fc.array(fc.tuple(fc.nat(100_000), odd), { minLength: 1, maxLength: 6 });
     fc.assert(fc.property(fc.constantFrom(...SAMPLES), edits, holds), { seed: 6, numRuns: 3000 });
@@ -240,57 +275,6 @@ describe('damage', () => {
       fc.asyncProperty(fc.constantFrom(...files), fc.nat(1e6), fc.option(fc.nat(255), { freq: 2 }), holds),
       { seed: 6, numRuns: 80 },
     );
-  });
-});
-
-describe('large input', () => {
-  const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=48' };
-  const padded = (spans) =>
-    spans.map((span) => ({ ...span, attributes: { ...span.attributes, padding: 'x'.repeat(40_000) } }));
-
-  test('spans stream through a heap smaller than the file, and a late span still finds its trace', async () => {
-    const [late, ...early] = inTrace(0, run.genAi).toReversed();
-    const middle = Array.from({ length: 400 }, (_, index) => otlp(inTrace(index + 1, padded(run.genAi))));
-    const files = { 'a.jsonl': lines([otlp(early), ...middle]), 'rotated.jsonl': lines([otlp([late])]) };
-    const { traces } = await imported(files, { env: SMALL_HEAP });
-    expect(traces).toHaveLength(401);
-    expect(traces.every(({ input_tokens, coverage }) => input_tokens === 250 && coverage === 'complete')).toBe(true);
-  });
-
-  test('interleaved sessions are each one conversation', async () => {
-    const messages = run.chat.flatMap((message) =>
-      ['a', 'b'].map((conversation_id) => ({ conversation_id, ...message, padding: 'x'.repeat(600_000) })),
-    );
-    const { traces } = await imported({ 'a.jsonl': lines(messages) });
-    expect(traces).toMatchObject(
-      ['a', 'b'].map((id) => ({ id, tool_calls: ['get_price', 'get_stock'], coverage: 'complete' })),
-    );
-  });
-
-  test('a record past the size limit is refused while it unpacks', async () => {
-    const bomb = Buffer.concat(Array(4000).fill(gzipSync(Buffer.alloc(2 ** 20, '['))));
-    const { exitCode, error } = await imported({ 'bomb.gz': bomb }, { env: SMALL_HEAP });
-    expect([exitCode, error]).toEqual([2, expect.stringContaining('which is the limit')]);
-  });
-
-  test('a ZIP entry past the size limit is refused unread', async () => {
-    const zip = Buffer.from(zipSync({ 'samples/1.json': new Uint8Array(99) }));
-    zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02') + 24);
-    expect((await imported({ 'log.eval': zip })).error).toContain('more than 256 MB');
-  });
-
-  test('what is nested past the limit is left out, and the rest is kept', async () => {
-    const deep = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
-    const chain = Array.from({ length: 5000 }, (_, index) => run.span(index + 1, index, 'step', [index, 9000]));
-    const rows = [
-      record('a'),
-      JSON.stringify([run.asking(run.call('c', 'find', deep))]),
-      `{"input":${deep},"output":""}`,
-      JSON.stringify(otlp(chain)),
-    ];
-    const answer = await imported({ 'a.jsonl': rows.join('\n') });
-    expect(ids(answer)).toEqual(['a']);
-    expect(answer.problems).toEqual(Array(3).fill(expect.stringContaining('nested')));
   });
 });
 

@@ -367,6 +367,11 @@ export const atif = {
   ],
 };
 
+export const record = (id) => JSON.stringify({ id, messages: chat });
+export const ids = ({ traces }) => traces.map(({ id }) => id);
+export const inTrace = (number, spans) =>
+  spans.map((span) => ({ ...span, traceId: `f${String(number).padStart(31, '0')}` }));
+
 /** Imports files through the CLI, and gives its answer with each stored body in the order of storing. */
 export async function imported(files, { args = [], env = {} } = {}) {
   const folder = project();

@@ -9,7 +9,8 @@ import { UserError } from '../../util/errors';
 export const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
 /** Past one document's worth, a compressed file may unpack to this many times its size. Traces reach about 30. */
 const MAX_EXPANSION = 200;
-const CHUNK_BYTES = 2 ** 20;
+/** Small enough to be done with while it is young. Older buffers wait for a full collection. */
+const CHUNK_BYTES = 256 * 1024;
 
 export function tooLarge(): UserError {
   return new UserError(

@@ -21,7 +21,7 @@ async function* protobufDocuments(file: TraceFile): AsyncGenerator<Iterable<Docu
     try {
       content = { value: decodeRequest(request) };
     } catch (error) {
-      content = { damage: { reason: `it is not a whole OTLP request (${messageOf(error)})`, text: '{' } };
+      content = { damage: { reason: `it is not a whole OTLP request (${messageOf(error)})` } };
     }
     yield [{ ...where, ...content }];
   }

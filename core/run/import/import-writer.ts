@@ -4,12 +4,12 @@ import { questionOf } from '../../trace/queries';
 import type { Imported } from '../../trace/read/formats/format';
 import { OWN } from '../../trace/read/own-attributes';
 import { decoded } from '../../trace/read/values';
-import { keyOf, type ResultKey } from '../../trace/result-key';
-import { foldStatuses, tally, type PassRule, type Summary } from '../../trace/status';
+import type { ResultKey } from '../../trace/result-key';
+import { attemptStatus } from '../../trace/status';
 import type { Trace } from '../../trace/trace';
-import type { Status } from '../../trace/verdict';
 import { previewQuestion, recordAttempt } from '../record';
 import type { Redactor } from '../redactor';
+import type { Tallies } from './tallies';
 
 /** A trace as it was stored. */
 export interface StoredTrace {
@@ -18,14 +18,6 @@ export interface StoredTrace {
   key: ResultKey;
   attempt: number;
   trace: Trace;
-}
-
-interface Tally {
-  attempts: number[];
-  highest: number;
-  statuses: Status[];
-  pass_if: PassRule;
-  repeats?: number;
 }
 
 /** The records that our own export carries beside the trace. */
@@ -42,12 +34,12 @@ function ownRecords({ own }: Imported) {
 export class ImportWriter {
   count = 0;
   private readonly suites = new Set<string>();
-  private readonly results = new Map<string, Tally>();
   private readonly unnamed = new Map<string, number>();
 
   constructor(
     private readonly writer: RunWriter,
     private readonly redactor: Redactor,
+    private readonly tallies: Tallies,
   ) {}
 
   add(suite: string, imported: Imported): StoredTrace {
@@ -57,8 +49,8 @@ export class ImportWriter {
     const config = imported.config === undefined ? null : this.redactor.text(imported.config);
     const key = { suite: this.redactor.text(suite), case: caseId, config };
     this.addSuite(key.suite, own?.suite);
-    const result = this.results.get(keyOf(key)) ?? this.plan(key, imported.trace, own?.planned);
-    const attempt = freeAttempt(result, imported.attempt);
+    const plan = () => this.plan(key, imported.trace, own?.planned);
+    const attempt = this.tallies.add(key, imported.attempt, attemptStatus(verdicts), plan);
 
     const id = this.redactor.text(imported.id ?? (imported.attempt === undefined ? caseId : `${caseId}#${attempt}`));
     const { trace } = imported;
@@ -71,18 +63,8 @@ export class ImportWriter {
     // The export's figures were worked out with the prices and tool schemas of its suite.
     if (own?.stats) record.summary.stats = own.stats;
     this.writer.append(record);
-    result.attempts = appended(result.attempts, attempt);
-    result.highest = Math.max(result.highest, attempt);
-    result.statuses = appended(result.statuses, record.summary.status);
     this.count++;
     return { id, format, key, attempt, trace: record.body.trace };
-  }
-
-  summary(): Summary {
-    const results = Array.from(this.results.values(), ({ statuses, pass_if, repeats }) => ({
-      status: foldStatuses(statuses, pass_if, repeats),
-    }));
-    return tally(results);
   }
 
   private nextName(suite: string): string {
@@ -98,32 +80,19 @@ export class ImportWriter {
     this.writer.addSuite({ name, traits: {}, distractors: {}, failure_labels: {}, handoff_tools: [], ...record, file });
   }
 
-  private plan(key: ResultKey, trace: Trace, own: Planned | undefined): Tally {
-    const question = previewQuestion(questionOf(trace), this.redactor);
-    const unplanned: Omit<Planned, keyof ResultKey> = {
+  private plan(key: ResultKey, trace: Trace, own: Planned | undefined): Planned {
+    const planned: Planned = {
+      suite: key.suite,
+      case: key.case,
+      config: key.config,
       pass_if: 'majority',
-      question,
+      question: previewQuestion(questionOf(trace), this.redactor),
       traits: [],
       distractors: [],
       tags: [],
     };
-    const planned = Object.assign(unplanned, own, key);
+    if (own) Object.assign(planned, own, key);
     this.writer.plan([planned]);
-    const result = { attempts: [], highest: 0, statuses: [], pass_if: planned.pass_if, repeats: planned.repeats };
-    this.results.set(keyOf(key), result);
-    return result;
+    return planned;
   }
-}
-
-/** Most results have one attempt and all are kept to the end, while a first push reserves room for seventeen items. */
-function appended<Item>(items: Item[], item: Item): Item[] {
-  if (items.length === 0) return [item];
-  items.push(item);
-  return items;
-}
-
-/** The number that the file gives, unless it gives none or gave it to another attempt already. */
-function freeAttempt({ attempts, highest }: Tally, wanted = 0): number {
-  const isFree = Number.isInteger(wanted) && wanted > 0 && (wanted > highest || !attempts.includes(wanted));
-  return isFree ? wanted : highest + 1;
 }

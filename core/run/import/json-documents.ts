@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { messageOf } from '../../util/errors';
 import { tryParseJson, type Json } from '../../util/json';
 import { blocksOf, linesIn, MAX_DOCUMENT_BYTES, tooLarge, type TraceFile } from './bytes';
@@ -10,7 +11,8 @@ export interface Document {
   line: number;
   size: number;
   value?: Json;
-  damage?: { reason: string; text: string; linesBefore?: number };
+  /** `text` is what can be read of it, if anything. */
+  damage?: { reason: string; text?: string; linesBefore?: number };
 }
 
 /** Python writes ids of 64 and 128 bits as numbers, which JSON.parse would round. */
@@ -21,12 +23,12 @@ const STRING_OR_NAN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?Infinity|NaN/g;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function parseDocument(bytes: Uint8Array): Pick<Document, 'value' | 'damage'> {
+export function parseDocument(bytes: Buffer): Pick<Document, 'value' | 'damage'> {
   let text: string;
   try {
-    text = utf8.decode(bytes);
+    text = isAscii(bytes) ? bytes.toString('latin1') : utf8.decode(bytes);
   } catch {
-    return { damage: { reason: 'it is not UTF-8 text. Save it as UTF-8', text: Buffer.from(bytes).toString() } };
+    return { damage: { reason: 'it is not UTF-8 text. Save it as UTF-8', text: bytes.toString() } };
   }
   const exact = HAS_LONG_IDS.test(text) ? withHexIds(text) : text;
   try {

@@ -28,7 +28,7 @@ async function read(zip: ZipFile, entry: Entry): Promise<Pick<Document, 'value' 
     const stream = await zip.openReadStreamPromise(entry, { decodeFileData: false });
     return parseDocument(unpack(await wholeOf(stream), entry));
   } catch (error) {
-    return { damage: { reason: `it cannot be unpacked (${messageOf(error)})`, text: '' } };
+    return { damage: { reason: `it cannot be unpacked (${messageOf(error)})` } };
   }
 }
 

@@ -1,7 +1,8 @@
 import { sumKnown } from '../../util/collections';
 import { plural } from '../../util/format';
+import type { Json } from '../../util/json';
 import { addUsage } from '../queries';
-import { TRACE_VERSION, type Step, type Trace } from '../trace';
+import { TRACE_VERSION, type Step, type StepKind, type Trace } from '../trace';
 import { checkDepth } from './limits';
 import { Unanswered } from './message/unanswered';
 import {
@@ -11,6 +12,7 @@ import {
   openCalls,
   outcomeOf,
   shownReply,
+  type CallResult,
   type Utterance,
 } from './message/utterance';
 import { elapsed, isoTime } from './values';
@@ -21,7 +23,9 @@ export function traceOfUtterances(utterances: readonly Utterance[], unread = 0):
   const reply = utterances[last];
   const output = reply && answerOf(reply);
   const answerAt = output === undefined ? utterances.length : last;
-  const { steps, strays } = stepsOf(utterances, answerAt, began);
+  const list = new StepList();
+  utterances.forEach((said, index) => list.read(said, elapsed(began, said.time), index > answerAt));
+  const { steps, strays } = list;
   const gap = gapOf(steps, strays, unread);
   return {
     version: TRACE_VERSION,
@@ -46,58 +50,79 @@ function gapOf(steps: Step[], strays: number, unread: number): string | undefine
   return steps.length === 0 ? 'The messages hold nothing that the agent said or did.' : undefined;
 }
 
-function stepsOf(utterances: readonly Utterance[], answerAt: number, began: number | undefined) {
-  const steps: Step[] = [];
-  const unanswered = new Unanswered<Step>();
-  const callers = new Map<string | undefined, number>();
-  let strays = 0;
-  let turn = 0;
-  let previous: number | undefined;
+/** Turns messages into steps, one message at a time. */
+class StepList {
+  readonly steps: Step[] = [];
+  /** Results whose call is not among the messages. */
+  strays = 0;
+  private readonly unanswered = new Unanswered<Step>();
+  private readonly callers = new Map<string | undefined, number>();
+  private turn = 0;
+  private parent?: number;
+  private previous?: number;
 
-  for (const [index, said] of utterances.entries()) {
-    const now = elapsed(began, said.time);
-    const parent = said.within === undefined ? undefined : callers.get(said.within);
-    const add = (step: Omit<Step, 'id'>): Step => {
-      checkDepth(step.input);
-      const added = { id: steps.length + 1, parent, turn: Math.max(turn, 1), ...step };
-      steps.push(added);
-      return added;
-    };
-
-    if (said.role === 'assistant') {
-      const { model, usage, cost: cost_usd } = said;
-      const start_ms = now === undefined ? undefined : Math.min(previous ?? now, now);
-      const output = shownReply(said);
-      const [kind, name] = said.scripted ? (['other', 'dispatch'] as const) : (['llm', model ?? 'model'] as const);
-      add({ kind, name, output, status: 'ok', model, usage, cost_usd, start_ms, end_ms: now });
-      for (const thought of said.thoughts) add({ kind: 'thought', name: 'thinking', output: thought, status: 'ok' });
-      const open = openCalls(said);
-      const parallel = open.length > 1 ? new Set(open) : undefined;
-      const batch = steps.length + 1;
-      const waiting = said.calls.map((call) => {
-        const item = add({ kind: 'tool', name: call.name, input: call.input, status: 'unknown', start_ms: now });
-        if (parallel?.has(call)) item.batch = batch;
-        callers.set(call.id, item.id);
-        return { call, item };
-      });
-      unanswered.add(waiting);
-    }
-    for (const result of said.results) {
-      checkDepth(result.output);
-      let step = unanswered.answeredBy(result);
-      if (!step) {
-        strays++;
-        step = add({ kind: result.name ? 'tool' : 'other', name: result.name ?? 'tool result', status: 'unknown' });
-      }
-      Object.assign(step, outcomeOf(result));
-      if (step.start_ms !== undefined && now !== undefined) step.end_ms = Math.max(step.start_ms, now);
-    }
-    if (isSpoken(said) && said.role !== 'assistant') {
+  read(said: Utterance, now: number | undefined, isAfterAnswer: boolean): void {
+    this.parent = said.within === undefined ? undefined : this.callers.get(said.within);
+    if (said.role === 'assistant') this.addReply(said, now);
+    for (const result of said.results) this.addResult(result, now);
+    if (said.role !== 'assistant' && isSpoken(said)) {
       // The conversation ends at the final answer, so a closing word such as "Thanks" is kept as a step.
-      if (index > answerAt) add({ kind: 'other', name: `${said.role} message`, input: said.text, status: 'ok' });
-      else if (said.role === 'user') turn++;
+      if (isAfterAnswer) this.add('other', `${said.role} message`, 'ok', said.text);
+      else if (said.role === 'user') this.turn++;
     }
-    previous = now ?? previous;
+    this.previous = now ?? this.previous;
   }
-  return { steps, strays };
+
+  private addReply(said: Utterance, now: number | undefined): void {
+    const step = said.scripted ? this.add('other', 'dispatch', 'ok') : this.add('llm', said.model ?? 'model', 'ok');
+    step.output = shownReply(said);
+    if (said.model !== undefined) step.model = said.model;
+    if (said.usage) step.usage = said.usage;
+    if (said.cost !== undefined) step.cost_usd = said.cost;
+    if (now !== undefined) [step.start_ms, step.end_ms] = [Math.min(this.previous ?? now, now), now];
+    for (const thought of said.thoughts) this.add('thought', 'thinking', 'ok').output = thought;
+    if (said.calls.length > 0) this.addCalls(said, now);
+  }
+
+  private addCalls(said: Utterance, now: number | undefined): void {
+    const open = openCalls(said);
+    const parallel = open.length > 1 ? new Set(open) : undefined;
+    const batch = this.steps.length + 1;
+    const waiting = said.calls.map((call) => {
+      const item = this.add('tool', call.name, 'unknown', call.input);
+      if (now !== undefined) item.start_ms = now;
+      if (parallel?.has(call)) item.batch = batch;
+      this.callers.set(call.id, item.id);
+      return { call, item };
+    });
+    this.unanswered.add(waiting);
+  }
+
+  private addResult(result: CallResult, now: number | undefined): void {
+    checkDepth(result.output);
+    let step = this.unanswered.answeredBy(result);
+    if (!step) {
+      this.strays++;
+      step = this.add(result.name ? 'tool' : 'other', result.name ?? 'tool result', 'unknown');
+    }
+    Object.assign(step, outcomeOf(result));
+    if (step.start_ms !== undefined && now !== undefined) step.end_ms = Math.max(step.start_ms, now);
+  }
+
+  private add(kind: StepKind, name: string, status: Step['status'], input?: Json): Step {
+    checkDepth(input);
+    const { steps, parent, turn } = this;
+    const step = {
+      id: steps.length + 1,
+      parent,
+      turn: Math.max(turn, 1),
+      kind,
+      name,
+      input,
+      output: undefined,
+      status,
+    };
+    steps.push(step);
+    return step;
+  }
 }

@@ -112,13 +112,15 @@ const assemble: Assemble = (pieces, id) => {
 };
 
 export const readLangfuse: Format = (whole, sink) => {
-  const has = (...keys: string[]) => keys.some((key) => whole[key] !== undefined);
   const isTrace =
-    (Array.isArray(whole.observations) && (isObject(whole.trace) || (has('id') && has('timestamp')))) ||
-    has('htmlPath', 'html_path', 'bookmarked');
+    (Array.isArray(whole.observations) && (isObject(whole.trace) || ('id' in whole && 'timestamp' in whole))) ||
+    'htmlPath' in whole ||
+    'html_path' in whole ||
+    'bookmarked' in whole;
+  const isTimed = 'startTime' in whole || 'start_time' in whole;
   const isPart =
-    has('traceId', 'trace_id') &&
-    (has('dataType', 'data_type') || (has('startTime', 'start_time') && /^[A-Z]+$/.test(textOf(whole.type) ?? '')));
+    ('traceId' in whole || 'trace_id' in whole) &&
+    ('dataType' in whole || 'data_type' in whole || (isTimed && /^[A-Z]+$/.test(textOf(whole.type) ?? '')));
   if (!isTrace && !isPart) return false;
   const record = camelCased(isObject(whole.trace) && isTrace ? whole.trace : whole);
   const traceId = idOf(isPart ? record.traceId : record.id);

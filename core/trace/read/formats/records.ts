@@ -164,10 +164,11 @@ function verdictsIn(record: JsonObject, { error }: Trace): Verdict[] {
 }
 
 function metadataIn(record: JsonObject): JsonObject | undefined {
-  const fields = Object.entries(record).filter(
-    ([key, value]) => !NOT_METADATA.has(key) && typeof listOf(value)[0] !== 'object',
+  const keys = Object.keys(record).filter(
+    (key) => !NOT_METADATA.has(key) && typeof listOf(record[key])[0] !== 'object',
   );
-  return known(Object.fromEntries([...fields, ...Object.entries(objectOf(record.metadata))]));
+  if (keys.length === 0 && record.metadata === undefined) return undefined;
+  return known({ ...Object.fromEntries(keys.map((key) => [key, record[key]])), ...objectOf(record.metadata) });
 }
 
 /** A record around a conversation: a request, a response, both, or a benchmark's rollout. */

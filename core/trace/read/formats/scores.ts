@@ -70,6 +70,7 @@ export function readScores(scores: readonly Score[]): { feedback: Trace['feedbac
 /** The feedback in a plain record, as in `"feedback": "down"` or `"feedback": { "score": 0, "comment": "Wrong" }`. */
 export function feedbackIn(record: JsonObject): Trace['feedback'] {
   const names = Object.keys(record).filter((name) => USER_FEEDBACK.test(name));
+  if (names.length === 0) return undefined;
   const scores = names.map((name): Score => {
     const value = record[name];
     if (!isObject(value)) {

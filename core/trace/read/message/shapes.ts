@@ -19,7 +19,11 @@ const ROLES = new Map<Maybe, Role>(
 const MAX_WRAPPERS = 8;
 
 function roleOf({ role, type }: JsonObject): Role | undefined {
-  return typeof role === 'string' ? ROLES.get(role.toLowerCase()) : type === 'function' ? undefined : ROLES.get(type);
+  return typeof role === 'string'
+    ? (ROLES.get(role) ?? ROLES.get(role.toLowerCase()))
+    : type === 'function'
+      ? undefined
+      : ROLES.get(type);
 }
 
 /** The role of a Responses item that stands beside the messages: a call, a result or reasoning. */
@@ -52,16 +56,10 @@ function readMessage(message: JsonObject, role: Role): Utterance {
 
   if (said.calls.length === 0) for (const part of objectsOf(message.toolInvocations)) addUiCall(said, part);
   const extra = objectOf(message.additional_kwargs);
-  const listed = [
-    ...objectsOf(decoded(message.tool_calls ?? message.toolCalls)),
-    ...objectsOf(message.invalid_tool_calls),
-  ];
-  const legacy = [message.function_call, extra.function_call].filter(isObject);
-  const calls = [listed, objectsOf(extra.tool_calls), legacy]
-    .find((each) => each.length > 0)
-    ?.map((call) => readCall(call));
-  if (calls) {
-    // LangChain lists a call both here and among the content blocks.
+  const calls = listedCalls(message, extra).map((call) => readCall(call));
+  // LangChain lists a call both here and among the content blocks.
+  if (said.calls.length === 0) said.calls = calls;
+  else if (calls.length > 0) {
     const ids = new Set(calls.map((call) => call.id));
     said.calls = [...said.calls.filter((call) => !ids.has(call.id)), ...calls];
   }
@@ -70,6 +68,15 @@ function readMessage(message: JsonObject, role: Role): Utterance {
   said.id = textOf(message.id);
   addResponseFacts(said, message);
   return said;
+}
+
+/** The calls beside a message's content, from the first place that has any. */
+function listedCalls(message: JsonObject, extra: JsonObject): JsonObject[] {
+  const valid = objectsOf(decoded(message.tool_calls ?? message.toolCalls));
+  const listed = message.invalid_tool_calls ? [...valid, ...objectsOf(message.invalid_tool_calls)] : valid;
+  if (listed.length > 0) return listed;
+  const raw = objectsOf(extra.tool_calls);
+  return raw.length > 0 ? raw : objectsOf([message.function_call ?? null, extra.function_call ?? null]);
 }
 
 function addResponseFacts(said: Utterance, response: JsonObject): void {
@@ -81,6 +88,11 @@ function addResponseFacts(said: Utterance, response: JsonObject): void {
     readUsage(metadata.token_usage ?? metadata.tokenUsage ?? metadata.usage);
 }
 
+/** LangChain has a list of generations for each prompt. */
+function firstGeneration(generations: Maybe): Maybe {
+  return Array.isArray(generations) ? generations.flat()[0] : undefined;
+}
+
 /** Finds the messages in a list, a request, a response, or a framework's wrapper around one of those. */
 export class MessageReader {
   readonly utterances: Utterance[] = [];
@@ -89,7 +101,7 @@ export class MessageReader {
   private afterItem = false;
   private inLog = false;
   /** Claude Code logs each block of a response apart, each with the usage, and tool results between them. */
-  private readonly logged = new Map<string, Utterance>();
+  private logged?: Map<string, Utterance>;
 
   read(value: Maybe, role?: Role, depth = 0): this {
     if (value == null) return this;
@@ -140,7 +152,8 @@ export class MessageReader {
 
   private readResponse(value: JsonObject, depth: number): boolean {
     // Further choices are other answers to the same request, and the agent goes on with the first.
-    const choice = listOf(value.choices ?? value.candidates)[0] ?? listOf(value.generations).flat()[0];
+    const choice = listOf(value.choices ?? value.candidates)[0] ?? firstGeneration(value.generations);
+    if (choice === undefined && value.content === undefined && value.output === undefined) return false;
     const content = objectOf(choice ?? value).content;
     const output = [value.output].flat().some((item) => isMessage(item) || isMessage(objectOf(item).message));
     const reply = isMessage(content) ? content : (choice ?? (output ? value.output : undefined));
@@ -170,11 +183,11 @@ export class MessageReader {
     // One Responses reply is several items.
     const continues = (isItem || this.afterItem) && last?.role === 'assistant' && said.role === 'assistant';
     const logId = this.inLog ? said.id : undefined;
-    const first = continues ? last : logId === undefined ? undefined : this.logged.get(logId);
+    const first = continues ? last : logId === undefined ? undefined : this.logged?.get(logId);
     said.time = timeOf(source?.timestamp);
     if (first) join(first, said);
     else this.utterances.push(said);
-    if (logId !== undefined && !first) this.logged.set(logId, said);
+    if (logId !== undefined && !first) (this.logged ??= new Map()).set(logId, said);
     this.afterItem = isItem;
   }
 }
