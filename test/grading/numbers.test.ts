@@ -193,6 +193,11 @@ describe('numbers_grounded', () => {
     expect(against(`It is ${name}, as I said.`, { found: name })).toBe('pass');
   });
 
+  test('an image in a result grounds nothing', () => {
+    const image = { type: 'image', data: `${'iVBORw0KGgo7+A9x'.repeat(200_000)}+349/AAA=` };
+    expect(against('It has 349 ports', [image])).toBe('fail');
+  });
+
   test('an invented id is quoted as the answer spells it', () => {
     expect(grounded('Order A\u20111009 is late').evidence).toEqual([{ quote: 'A\u20111009' }]);
   });

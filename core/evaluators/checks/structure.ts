@@ -16,12 +16,13 @@ function parseAnswer(answer: string): Json | undefined {
 function notJson(answer: string, trace: Trace): Outcome {
   // A secret made of digits leaves its marker where a number was.
   if (parseAnswer(visibleParts(trace, answer).join('1')) !== undefined) return ungraded(HINGES_ON_SECRET);
-  return fail(`Expected JSON, and the answer is ${quoted(answer)}.`);
+  const hint = /\S\s*```json/i.test(answer) ? ' Nothing may stand around the code fence.' : '';
+  return fail(`Expected JSON, and the answer is ${quoted(answer)}.${hint}`);
 }
 
 export const jsonSchema = defineAnswerCheck({
   key: 'json_schema',
-  description: 'The answer is JSON, bare or in one code fence, that fits this JSON Schema.',
+  description: 'The answer is JSON, bare or in one code fence with nothing around it, that fits this JSON Schema.',
   example: 'json_schema: { type: object, required: [sku] }',
   snippet: 'json_schema: { type: ${1:object}, required: [${2:field}] }',
   schema: z.record(z.string(), z.json()).meta({ role: 'json-schema', description: 'A JSON Schema.' }),

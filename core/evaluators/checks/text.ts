@@ -25,7 +25,7 @@ export function fold(text: string, ignoringCase = false): string {
     .normalize()
     .replaceAll('\r\n', '\n')
     .replace(/[\u00A0\u202F\u2009]/g, ' ')
-    .replaceAll('\u2011', '-')
+    .replace(/[\u2010\u2011]/g, '-')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');
   return ignoringCase ? plain.toLowerCase() : plain;
@@ -173,8 +173,10 @@ export const notMatches = defineAnswerCheck({
   grade: (options, answer, context) => gradePattern(options, false, answer, context),
 });
 
-const STOCK_FAILURES =
-  /\bI (?:don['’]t|do not) know\b|\bI (?:can ?not|can['’]t)\b(?! wait\b)|Error:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
+const NON_ANSWER = /\b[Ii]\s(?:(?:don['’]t|do\snot)\sknow|(?:can\s?not|can['’]t)(?!\swait\b))\b/;
+const LEAKED_ERROR =
+  /(?<!Margin of |Standard )Error:|\bERROR:|\bundefined\b|\[object Object\]|Traceback \(most recent call last\)/;
+const STOCK_FAILURES = new RegExp(`${NON_ANSWER.source}|${LEAKED_ERROR.source}`);
 
 export const noFailurePatterns = defineAnswerCheck({
   key: 'no_failure_patterns',

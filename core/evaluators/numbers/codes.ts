@@ -2,7 +2,9 @@ import { blanks } from './digits';
 
 /** Digits that identify and do not measure: ids, hashes, phone numbers and the like. */
 
-const LONG_TOKEN = /(?<![a-z\d])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z\d]{12,})(?![a-z\d])/gi;
+/** Base64, a UUID, or a long word. */
+const LONG_TOKEN =
+  /(?<![a-z\d])(?:[a-z\d+/]{200}[a-z\d+/]*|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z\d]{12,})(?![a-z\d])/gi;
 
 function isOpaque(token: string): boolean {
   if (/^[\da-f-]+$/i.test(token)) return /\d/.test(token) && /\D/.test(token);
@@ -10,7 +12,7 @@ function isOpaque(token: string): boolean {
   return (token.match(/\d[a-wyz]/gi)?.length ?? 0) >= 3;
 }
 
-/** Takes out UUIDs, hashes and generated keys, which hold most small numbers by chance and so count only whole. */
+/** Takes out UUIDs, hashes, keys and encoded images, which hold most small numbers by chance and so count only whole. */
 export function splitOpaqueIds(text: string): { ids: string[]; rest: string } {
   const ids: string[] = [];
   const rest = text.replace(LONG_TOKEN, (token) => {

@@ -75,7 +75,8 @@ export class SourceNumbers {
 
   private add(leaf: string | number): void {
     if (typeof leaf === 'string') {
-      this.addText(this.addCodes(plainDigits(leaf).replace(ESCAPES, ' ').replace(STRING_ESCAPES, ' ')));
+      const text = plainDigits(leaf).replace(ESCAPES, ' ').replace(STRING_ESCAPES, ' ');
+      this.addText(this.addCodes(text));
       return;
     }
     this.figures.add(Math.abs(leaf));
