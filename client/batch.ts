@@ -19,6 +19,13 @@ export class Batch<Item = void> implements vscode.Disposable {
     this.schedule();
   }
 
+  /** What is waiting, which then is the caller's to handle. */
+  take(): Item[] {
+    const items = [...this.items];
+    this.items.clear();
+    return items;
+  }
+
   dispose(): void {
     this.items.clear();
     clearTimeout(this.timer);
@@ -29,9 +36,7 @@ export class Batch<Item = void> implements vscode.Disposable {
   }
 
   private async flush(): Promise<void> {
-    const items = [...this.items];
-    this.items.clear();
-    await guarded(() => this.handle(items));
+    if (this.items.size > 0) await guarded(() => this.handle(this.take()));
     this.timer = undefined;
     if (this.items.size > 0) this.schedule();
   }

@@ -42,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const services: Services = { projects, runner, explorer, panel, judge };
 
   context.subscriptions.push(
-    ...[runner, explorer, projects, liveVerdicts, client, log],
+    ...[runner, explorer, projects, liveVerdicts, client],
     projects.onDidChangeRuns((changed) => changed.forEach(({ root }) => panel.refresh(root))),
     keepLensesFresh(client),
     registerRunsView(services),

@@ -1,4 +1,6 @@
 import { NotificationType, RequestType, type Range, type TextEdit } from 'vscode-languageserver-protocol';
+import type { TargetSettings } from '../core/suite/schema/target';
+import type { MatrixEntry } from '../core/suite/suite';
 import type { Status } from '../core/trace/verdict';
 import type { Json } from '../core/util/json';
 
@@ -29,9 +31,20 @@ export interface InitializationOptions {
 
 export interface SuiteOutline {
   name: string;
-  /** The names of the matrix entries. */
-  matrix: string[];
-  cases: { id: string; range: Range; question: string; traits: string[]; tags: string[] }[];
+  /** With the fingerprints, these tell whether a stored result is of what is written now. */
+  target?: TargetSettings;
+  matrix: MatrixEntry[];
+  judge_fingerprint?: string;
+  /** A duplicate id is left out. */
+  cases: {
+    id: string;
+    range: Range;
+    question: string;
+    traits: string[];
+    tags: string[];
+    inputs_fingerprint?: string;
+    grading_fingerprint: string;
+  }[];
 }
 
 /** A suite's cases, from the open document or else from disk, even while it has errors. */

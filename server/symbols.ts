@@ -1,4 +1,6 @@
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver';
+import { gradingFingerprint, inputsFingerprint, judgeFingerprint } from '../core/suite/case-fingerprint';
+import type { Context } from '../core/suite/context';
 import type { Piece } from '../core/suite/document';
 import { suiteName } from '../core/suite/load';
 import type { CaseReading } from '../core/suite/read/cases';
@@ -26,20 +28,35 @@ function questionOf({ inputs }: CaseReading): string {
   return oneLine(turnsOf(inputs ?? {})[0] ?? '');
 }
 
+/** A keystroke leaves the readings of all other cases as they were. */
+const outlined = new WeakMap<CaseReading, { context: Context; fields: Omit<SuiteOutline['cases'][number], 'range'> }>();
+
 export function outlineOf(file: SourceFile): SuiteOutline {
+  const { context, name } = file;
+  const shared = context.grading({ file: name, line: 1 });
+  const fieldsOf = ({ piece, reading }: PlacedCase) => {
+    const known = outlined.get(reading);
+    if (known?.context === context) return known.fields;
+    const fields = {
+      id: reading.id,
+      question: questionOf(reading),
+      traits: reading.metadata.traits,
+      tags: reading.metadata.tags,
+      inputs_fingerprint: reading.inputs && inputsFingerprint(reading.inputs),
+      grading_fingerprint: gradingFingerprint(context.gradingOf(name, piece, reading, shared)),
+    };
+    outlined.set(reading, { context, fields });
+    return fields;
+  };
   const ids = new Set<string>();
   return {
-    name: suiteName(file.path, file.context),
-    matrix: file.context.settings.run_matrix?.map(({ name }) => name) ?? [],
+    name: suiteName(file.path, context),
+    target: context.settings.target,
+    matrix: context.settings.run_matrix ?? [],
+    judge_fingerprint: judgeFingerprint(shared),
     cases: casesIn(file.document.pieces)
       .filter(({ reading }) => !ids.has(reading.id) && ids.add(reading.id))
-      .map(({ piece, reading }) => ({
-        id: reading.id,
-        range: file.rangeOf(reading, piece),
-        question: questionOf(reading),
-        traits: reading.metadata.traits,
-        tags: reading.metadata.tags,
-      })),
+      .map((placed) => ({ ...fieldsOf(placed), range: file.rangeOf(placed.reading, placed.piece) })),
   };
 }
 

@@ -29,7 +29,7 @@ export async function suiteOf(subject: Subject, tree: TestTree): Promise<SuiteTe
     });
   }
   if (suites.length === 1) return first;
-  const choices = suites.map((suite) => ({ label: suite.item.label, suite }));
+  const choices = suites.map((suite) => ({ label: suite.name, suite }));
   return (await answered(vscode.window.showQuickPick(choices, { title: 'Which suite?' }))).suite;
 }
 

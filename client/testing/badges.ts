@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
  * verdict. This keeps track of those lines, so that only one of the two is shown at a time.
  */
 export class Badges implements vscode.Disposable {
-  private readonly files = new Map<string, { lines: Set<number>; items: Set<vscode.TestItem> }>();
+  private lines = new Map<string, Set<number>>();
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly edits = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
     if (contentChanges.length > 0) this.withdraw(document.uri);
@@ -15,35 +15,27 @@ export class Badges implements vscode.Disposable {
   /** They no longer fit their file, and wait for a newer run to take them away. */
   areOutdated = false;
 
-  constructor(private readonly controller: vscode.TestController) {}
-
-  add(item: vscode.TestItem, messages: readonly vscode.TestMessage[]): void {
-    for (const { uri, range } of messages.flatMap(({ location }) => location ?? [])) {
-      const file = this.files.get(uri.fsPath) ?? { lines: new Set(), items: new Set() };
-      this.files.set(uri.fsPath, file);
-      file.lines.add(range.start.line);
-      file.items.add(item);
-    }
+  /** Gives the way to add a new run's messages. Those of an earlier run that is still under way count no more. */
+  startRun(): (messages: readonly vscode.TestMessage[]) => void {
+    const lines = (this.lines = new Map<string, Set<number>>());
+    this.areOutdated = false;
     this.changes.fire();
+    return (messages) => {
+      for (const { uri, range } of messages.flatMap(({ location }) => location ?? [])) {
+        lines.set(uri.fsPath, (lines.get(uri.fsPath) ?? new Set<number>()).add(range.start.line));
+      }
+      this.changes.fire();
+    };
   }
 
   has(uri: vscode.Uri, line: number): boolean {
-    return this.files.get(uri.fsPath)?.lines.has(line) ?? false;
+    return this.lines.get(uri.fsPath)?.has(line) ?? false;
   }
 
-  /** Marks the file's results as outdated, so that it is left to live verdicts. */
+  /** Asks for the file to be left to live verdicts. */
   withdraw(uri: vscode.Uri): void {
-    const file = this.files.get(uri.fsPath);
-    if (!file || this.areOutdated) return;
+    if (!this.lines.has(uri.fsPath) || this.areOutdated) return;
     this.areOutdated = true;
-    this.controller.invalidateTestResults([...file.items]);
-    this.changes.fire();
-  }
-
-  /** A new run has taken the place of the last. */
-  clear(): void {
-    this.files.clear();
-    this.areOutdated = false;
     this.changes.fire();
   }
 

@@ -27,7 +27,7 @@ type RunOptions = Pick<JobOptions, 'token' | 'quiet' | 'onEvent'>;
 
 function titleOf({ kind }: Mode, { suites, selection }: Share): string {
   const cases = [...new Set(selection.results?.map((key) => key.case))];
-  const [subject] = selection.results ? cases : suites.map(({ item }) => item.label);
+  const [subject] = selection.results ? cases : suites.map(({ name }) => name);
   const [count, noun] = selection.results ? [cases.length, 'case'] : [suites.length, 'suite'];
   return `${kind === 'run' ? 'Running' : 'Re-grading'} ${count === 1 ? subject : plural(count, noun)}`;
 }
@@ -36,7 +36,7 @@ function titleOf({ kind }: Mode, { suites, selection }: Share): string {
 export class TestExplorer implements vscode.Disposable {
   readonly tree: TestTree;
   private readonly controller = vscode.tests.createTestController('casetrace', 'Casetrace');
-  readonly badges = new Badges(this.controller);
+  readonly badges = new Badges();
   private readonly results: TestResults;
   private readonly profiles: Record<Mode['kind'], vscode.TestRunProfile>;
   private readonly matrixProfiles = new Map<string, vscode.TestRunProfile>();
@@ -47,11 +47,11 @@ export class TestExplorer implements vscode.Disposable {
     client: LanguageClient,
   ) {
     this.tree = new TestTree(this.controller, projects, client);
-    this.results = new TestResults(this.controller, this.tree, this.badges, projects);
     this.profiles = {
       run: this.addProfile('Run', { kind: 'run' }, true),
       regrade: this.addProfile('Re-grade stored traces', { kind: 'regrade' }),
     };
+    this.results = new TestResults(this.controller, this.profiles.run, this.tree, this.badges, projects);
     this.controller.refreshHandler = () => guarded(() => this.refresh());
     this.tree.onDidChange(() => this.updateMatrixProfiles());
   }
@@ -120,7 +120,7 @@ export class TestExplorer implements vscode.Disposable {
 
   private async perform(run: ShownRun, mode: Mode, share: Share, options: RunOptions): Promise<void> {
     const { project, suites, selection } = share;
-    const reporter = new Reporter(run, share, this.results);
+    const reporter = new Reporter(run, suites, this.results);
     const job = { kind: mode.kind, files: suites.map(({ uri }) => uri.fsPath), selection };
     const onEvent = (event: RunEvent) => {
       reporter.record(event);

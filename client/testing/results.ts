@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { PastResult } from '../../core/store/history';
 import { isBeingWritten } from '../../core/store/lock';
 import { missingAttempts } from '../../core/store/results';
-import type { ResultKey } from '../../core/trace/result-key';
 import { byUrgency } from '../../core/trace/urgency';
 import { groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
@@ -11,6 +10,7 @@ import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
 import type { Badges } from './badges';
 import { ShownRun } from './shown-run';
+import { notesOn, standingOf, type Standing } from './standing';
 import type { SuiteTests } from './suite-tests';
 import type { TestTree } from './tree';
 
@@ -23,6 +23,9 @@ const RESULTS_PER_TURN = 500;
 /** The editor drops all but its last 128 runs, with the states that they gave, so all is shown again before then. */
 const RUNS_REMEMBERED = 100;
 
+type Stored = Standing & { past: PastResult };
+
+const isStored = (standing: Standing): standing is Stored => standing.past !== undefined;
 const stampOf = ({ run, result }: PastResult) => `${run.header.id}/${result.attempts.length}`;
 
 function recentSuites({ store }: Project): Set<string> {
@@ -38,43 +41,36 @@ function recentSuites({ store }: Project): Set<string> {
   return new Set(store.runIds().slice(0, RECENT_RUNS).flatMap(suitesOf));
 }
 
-interface Latest {
-  project: Project;
-  item: vscode.TestItem;
-  past: PastResult;
-}
-
 /** A result that waits for its other attempts has nothing to show yet. Once its run has stopped, it is ungraded. */
 function isOpen({ run, result }: PastResult): boolean {
   return result.status === 'ungraded' && missingAttempts(result).length > 0 && isBeingWritten(run.folder);
 }
 
-function latestOf(suite: SuiteTests, key: ResultKey): Latest | undefined {
-  const { project } = suite;
-  const past = project.history.latest(key.suite, key.case, key.config);
-  if (!past || isOpen(past)) return undefined;
-  const item = suite.resultItem(key);
-  return item && { project, item, past };
-}
+/** Ends once the window has read all that was sent, so that nothing waits behind thousands of results. */
+const windowCaughtUp = () => vscode.commands.executeCommand('noop');
 
-async function inTurns<Item>(items: readonly Item[], handle: (item: Item) => unknown): Promise<void> {
+async function inTurns<Item>(items: readonly Item[], pause: () => Thenable<unknown>, handle: (item: Item) => unknown) {
   for (const [index, item] of items.entries()) {
     handle(item);
-    if ((index + 1) % RESULTS_PER_TURN === 0) await nextTurn();
+    if ((index + 1) % RESULTS_PER_TURN === 0) await pause();
   }
 }
 
 /** Shows each result's latest state. The store is the one memory, so a reload or a run in a terminal is no different. */
 export class TestResults implements vscode.Disposable {
-  private shown = new WeakMap<vscode.TestItem, string>();
+  /** The stored result that each item shows. What was shown in an earlier `era` has to be shown again. */
+  private readonly shown = new WeakMap<vscode.TestItem, { stamp: string; era: number; isDimmed?: boolean }>();
   private readonly behind = new Batch(SETTLE_MS, () => this.catchUp());
   private readonly parts: vscode.Disposable[];
+  private era = 0;
   private holds = 0;
   private runCount = 0;
-  private lastRequest?: vscode.TestRunRequest;
+  private last?: { run: ShownRun; request: vscode.TestRunRequest };
 
+  /** `profile` is the one that runs stored results again. */
   constructor(
     private readonly controller: vscode.TestController,
+    private readonly profile: vscode.TestRunProfile,
     private readonly tree: TestTree,
     private readonly badges: Badges,
     projects: Projects,
@@ -87,13 +83,13 @@ export class TestResults implements vscode.Disposable {
   /** The editor is not asked to keep the run across a reload, as the store does that. */
   createRun(request: vscode.TestRunRequest, name?: string): ShownRun {
     if (++this.runCount % RUNS_REMEMBERED === 0) this.showAllAgain();
-    this.badges.clear();
-    this.lastRequest = request;
-    return new ShownRun(this.controller.createTestRun(request, name, false), this.badges);
+    const run = new ShownRun(this.controller.createTestRun(request, name, false), this.badges.startRun());
+    this.last = { run, request };
+    return run;
   }
 
   showAllAgain(): void {
-    this.shown = new WeakMap();
+    this.era++;
     this.behind.add();
   }
 
@@ -108,9 +104,9 @@ export class TestResults implements vscode.Disposable {
     run.start(item);
   }
 
-  report(run: ShownRun, project: Project, item: vscode.TestItem, past: PastResult): void {
-    this.shown.set(item, stampOf(past));
-    run.finish(project, item, past);
+  report(run: ShownRun, { suite, item, past }: Omit<Stored, 'isEdited'>, withMessages = true): void {
+    this.shown.set(item, { stamp: stampOf(past), era: this.era });
+    run.finish(item, past, withMessages ? suite.project : undefined);
   }
 
   /** Keeps stored results back while `action` reports its own as they come. */
@@ -129,37 +125,79 @@ export class TestResults implements vscode.Disposable {
   }
 
   private async catchUp(): Promise<void> {
-    if (this.holds > 0) return;
-    const unseen: Latest[] = [];
-    for (const suite of this.suitesWorthLoading()) {
+    let standings: Standing[] = [];
+    for (const suite of this.holds > 0 ? [] : this.suitesWorthLoading()) {
       await suite.load();
-      await inTurns(suite.keysOf({}), (key) => {
-        const latest = latestOf(suite, key);
-        if (latest && this.isNews(latest)) unseen.push(latest);
+      const own: Standing[] = [];
+      await inTurns(suite.keysOf({}), nextTurn, (key) => {
+        const standing = standingOf(suite, key);
+        if (standing) own.push(standing);
       });
+      if (this.holds > 0) break;
+      suite.labels.setNotes(notesOn(own));
+      standings = standings.concat(own);
     }
     if (this.holds > 0) return;
-    if (unseen.length === 0) return this.dropOutdatedBadges();
-    const run = this.createRun(new vscode.TestRunRequest(unseen.map(({ item }) => item)), 'Stored results');
-    run.expect(unseen.length);
+
+    const stored = standings.filter(isStored);
+    const unseen = stored.filter((each) => this.isNews(each));
+    const deleted = standings.filter(({ item, past }) => !past && this.shown.has(item));
+    if (unseen.length + deleted.length > 0) await this.showStored(unseen, deleted);
+    else if (this.badges.areOutdated) await this.dropBadges(stored);
+    this.dim(stored.filter(({ isEdited }) => isEdited));
+  }
+
+  private async showStored(unseen: Stored[], deleted: Standing[]): Promise<void> {
+    const items = [...unseen, ...deleted].map(({ item }) => item);
+    const run = this.createRun(new vscode.TestRunRequest(items, undefined, this.profile), 'Stored results');
+    run.expect(items.length);
     // So that a suite with a failure does not look passed while the rest are on their way.
     unseen.sort((a, b) => byUrgency(a.past.result, b.past.result));
     try {
-      await inTurns(unseen, (each) => this.isNews(each) && this.report(run, each.project, each.item, each.past));
+      await inTurns(deleted, windowCaughtUp, ({ item }) => this.shown.delete(item) && run.skip(item));
+      // The lines that an edited case's messages were about may be gone.
+      await inTurns(unseen, windowCaughtUp, (each) => this.isNews(each) && this.report(run, each, !each.isEdited));
     } finally {
       run.end();
     }
   }
 
-  /** Only a newer run takes badges away. This one is empty, and asks for the same tests to suit "Rerun Last Run". */
-  private dropOutdatedBadges(): void {
-    if (!this.badges.areOutdated) return;
-    const { include, exclude, profile } = this.lastRequest ?? {};
-    this.createRun(new vscode.TestRunRequest(include, exclude, profile), 'Edited since the last run').end();
+  /**
+   * Only a newer run takes badges away. This one repeats the last without its messages, so that the editor's commands
+   * for the last run do what they did. Of a large run it repeats only what did not pass.
+   */
+  private async dropBadges(stored: Stored[]): Promise<void> {
+    if (!this.last) return;
+    const { run: last, request } = this.last;
+    const repeated = stored.filter(
+      ({ item, past }) => last.hasFinished(item) && !(last.isLarge && past.result.status === 'pass'),
+    );
+    const name = last.isLarge ? 'Not passed before the edit' : 'Before the edit';
+    const run = this.createRun(new vscode.TestRunRequest(request.include, request.exclude, request.profile), name);
+    run.expect(repeated.length);
+    try {
+      await inTurns(repeated, windowCaughtUp, (each) => this.report(run, each, false));
+    } finally {
+      run.end();
+    }
   }
 
-  private isNews({ item, past }: Latest): boolean {
-    return this.shown.get(item) !== stampOf(past);
+  private dim(edited: Stored[]): void {
+    const items: vscode.TestItem[] = [];
+    for (const { item, past } of edited) {
+      const shown = this.shown.get(item);
+      if (shown?.stamp !== stampOf(past) || shown.isDimmed) continue;
+      shown.isDimmed = true;
+      items.push(item);
+    }
+    if (items.length > 0) this.controller.invalidateTestResults(items);
+  }
+
+  /** An edited case gets no tick. One that it has cannot be taken back, and is dimmed. */
+  private isNews({ item, past, isEdited }: Stored): boolean {
+    const shown = this.shown.get(item);
+    if (shown?.stamp === stampOf(past) && shown.era === this.era) return false;
+    return !isOpen(past) && !(isEdited && past.result.status === 'pass' && !shown);
   }
 
   private suitesWorthLoading(): SuiteTests[] {

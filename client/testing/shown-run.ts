@@ -7,7 +7,6 @@ import { oneLine } from '../../core/util/format';
 import { Batch } from '../batch';
 import type { Project } from '../projects';
 import { withoutControls } from '../text';
-import type { Badges } from './badges';
 import { messagesOf } from './messages';
 
 /** Each call is a message to the editor's window, so what can wait this long is sent together or not at all. */
@@ -27,6 +26,7 @@ const forTerminal = (line: string) => `${withoutControls(line)}\n`.replaceAll('\
 /** A run of the Test Explorer, which asks no more of the editor's window than it can keep up with. */
 export class ShownRun {
   private readonly starting = new Set<vscode.TestItem>();
+  private readonly finished = new WeakSet<vscode.TestItem>();
   private readonly later = new Batch(SETTLE_MS, () => this.flush());
   private output = '';
   private expected = 0;
@@ -34,7 +34,7 @@ export class ShownRun {
 
   constructor(
     private readonly run: vscode.TestRun,
-    private readonly badges: Badges,
+    private readonly onMessages: (messages: vscode.TestMessage[]) => void,
   ) {}
 
   get token(): vscode.CancellationToken {
@@ -59,16 +59,26 @@ export class ShownRun {
     this.later.add();
   }
 
-  finish(project: Project, item: vscode.TestItem, past: PastResult): void {
+  skip(item: vscode.TestItem): void {
+    this.run.skipped(item);
+  }
+
+  hasFinished(item: vscode.TestItem): boolean {
+    return this.finished.has(item);
+  }
+
+  /** It gets messages only with the `project` to read them from. */
+  finish(item: vscode.TestItem, past: PastResult, project?: Project): void {
     const { status, shown } = past.result;
     const duration = this.isLarge ? undefined : shown?.stats.latency_ms;
     this.starting.delete(item);
+    this.finished.add(item);
     if (status === 'pass') {
       if (!this.isLarge || past.result.flaky) this.print(lineOf(past.result));
       this.run.passed(item, duration);
     } else {
       // Not "skipped" for an ungraded result: the editor would tick its case and its suite as passed.
-      this.run[status === 'fail' ? 'failed' : 'errored'](item, this.explain(project, item, past), duration);
+      this.run[status === 'fail' ? 'failed' : 'errored'](item, this.explain(item, past, project), duration);
     }
   }
 
@@ -84,14 +94,14 @@ export class ShownRun {
   }
 
   /** A result that gets no messages has its reason as its own output. */
-  private explain(project: Project, item: vscode.TestItem, past: PastResult): vscode.TestMessage[] {
-    if (++this.withMessages > MOST_WITH_MESSAGES) {
+  private explain(item: vscode.TestItem, past: PastResult, project?: Project): vscode.TestMessage[] {
+    if (!project || ++this.withMessages > MOST_WITH_MESSAGES) {
       this.run.appendOutput(forTerminal(lineOf(past.result)), undefined, item);
       return [];
     }
     this.print(lineOf(past.result));
     const messages = messagesOf(project, past, item);
-    this.badges.add(item, messages);
+    this.onMessages(messages);
     return messages;
   }
 

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import type { SuiteOutline } from '../../server/protocol';
 import { projectPath } from '../../core/system/files';
 import type { ResultKey } from '../../core/trace/result-key';
-import { groupBy } from '../../core/util/collections';
 import { formatCount } from '../../core/util/format';
 import type { Project } from '../projects';
 import { inert, inertLine } from '../text';
+import { splitIntoGroups } from './groups';
+import { Labels } from './labels';
 
 type OutlinedCase = SuiteOutline['cases'][number];
 
@@ -18,7 +19,6 @@ export interface TestNode {
 
 /** The editor visits all of a test's siblings whenever its state changes, so a long list is split into groups. */
 const MOST_UNGROUPED = 500;
-const GROUP_SIZE = 100;
 
 const nodes = new WeakMap<vscode.TestItem, TestNode>();
 
@@ -31,24 +31,35 @@ export function nodesOf(items: readonly vscode.TestItem[]): TestNode[] {
   return items.flatMap((item) => nodeOf(item) ?? nodesOf([...item.children].map(([, child]) => child)));
 }
 
+const knownTags = new Map<string, vscode.TestTag>();
+
+/** The editor compares tags by identity, and sends an item to the window again whenever it is given other ones. */
+function tagOf(id: string): vscode.TestTag {
+  const tag = knownTags.get(id) ?? new vscode.TestTag(id);
+  knownTags.set(id, tag);
+  return tag;
+}
+
 export function matrixTag(name: string): vscode.TestTag {
-  return new vscode.TestTag(`matrix:${name}`);
+  return tagOf(`matrix:${name}`);
 }
 
 /** Quoted, because an item's id may not hold every character that a name can. */
 const idOf = (name: string) => JSON.stringify(name);
-
-/** A screen reader would say an item's description instead of its label, so the label holds all and none has one. */
-const labelOf = ({ id, question }: OutlinedCase) =>
-  inert(id) + (question === '' || question === id ? '' : ` · ${inertLine(question, 80)}`);
 
 /** One suite's items. Cases are made when the suite is first needed, and a case's matrix entries when it is. */
 export class SuiteTests {
   readonly item: vscode.TestItem;
   /** The suite's project path, which is its name in results. */
   readonly file: string;
+  /** What the user knows it by. */
+  readonly name: string;
+  readonly labels = new Labels();
+  outline: SuiteOutline | null = null;
+  /** The names of its matrix entries. */
   matrix: string[] = [];
-  private cases = new Map<string, vscode.TestItem>();
+  private cases = new Map<string, { item: vscode.TestItem; outlined: OutlinedCase }>();
+  private groupCount = 0;
   private loading?: Promise<void>;
   private outdated = false;
 
@@ -60,7 +71,9 @@ export class SuiteTests {
     private readonly onLoaded: () => void,
   ) {
     this.file = projectPath(project.root, uri.fsPath);
-    this.item = controller.createTestItem(uri.toString(), inert(vscode.workspace.asRelativePath(uri)), uri);
+    this.name = inert(vscode.workspace.asRelativePath(uri));
+    this.item = controller.createTestItem(uri.toString(), this.name, uri);
+    this.labels.set(this.item, this.name);
     this.item.canResolveChildren = true;
     nodes.set(this.item, { suite: this });
   }
@@ -89,11 +102,15 @@ export class SuiteTests {
   }
 
   caseItem(id: string): vscode.TestItem | undefined {
-    return this.cases.get(id);
+    return this.cases.get(id)?.item;
+  }
+
+  outlineOf(id: string): OutlinedCase | undefined {
+    return this.cases.get(id)?.outlined;
   }
 
   caseAt(line: number): vscode.TestItem | undefined {
-    for (const item of this.cases.values()) {
+    for (const { item } of this.cases.values()) {
       if (item.range && item.range.start.line <= line && line <= item.range.end.line) return item;
     }
     return undefined;
@@ -107,6 +124,12 @@ export class SuiteTests {
     return item?.children.get(idOf(config));
   }
 
+  /** The item that would show a result, or its case's while that has not been unfolded. */
+  nearestItem({ case: id, config }: ResultKey): vscode.TestItem | undefined {
+    const item = this.caseItem(id);
+    return (config === null ? undefined : item?.children.get(idOf(config))) ?? item;
+  }
+
   /** The results that a node of this suite stands for. */
   keysOf(node: Omit<TestNode, 'suite'>): ResultKey[] {
     const ids = node.case === undefined ? [...this.cases.keys()] : [node.case];
@@ -115,13 +138,13 @@ export class SuiteTests {
   }
 
   addEntries(caseItem: vscode.TestItem): void {
-    const labels = caseItem.tags.slice(this.matrix.length);
+    const ownTags = caseItem.tags.slice(this.matrix.length);
     const entries = this.matrix.map((name, index) => {
-      const item =
-        caseItem.children.get(idOf(name)) ?? this.controller.createTestItem(idOf(name), inert(name), this.uri);
+      const item = caseItem.children.get(idOf(name)) ?? this.controller.createTestItem(idOf(name), name, this.uri);
+      this.labels.set(item, inert(name));
       item.range = caseItem.range;
       item.sortText = String(index).padStart(4, '0');
-      item.tags = [matrixTag(name), ...labels];
+      item.tags = [matrixTag(name), ...ownTags];
       nodes.set(item, { suite: this, case: nodeOf(caseItem)?.case, config: name });
       return item;
     });
@@ -129,14 +152,14 @@ export class SuiteTests {
   }
 
   private apply(outline: SuiteOutline | null): void {
-    this.matrix = [...new Set(outline?.matrix)];
+    this.outline = outline;
+    this.matrix = [...new Set(outline?.matrix.map(({ name }) => name))];
     this.item.tags = this.matrix.map(matrixTag);
-    // A duplicate id is an error that the editor already shows. Its first use stands for it.
-    const cases = new Map(outline?.cases.toReversed().map((each) => [each.id, each]));
-    const ordered = outline?.cases.filter((each) => cases.get(each.id) === each) ?? [];
+    const cases = outline?.cases ?? [];
+    const groups = cases.length > MOST_UNGROUPED ? this.groupsOf(cases) : undefined;
     this.cases = new Map();
-    if (ordered.length > MOST_UNGROUPED) this.fillGroups(ordered);
-    else this.fill(this.item, ordered);
+    if (groups) this.fillGroups(groups);
+    else this.fill(this.item, cases);
     this.onLoaded();
   }
 
@@ -144,31 +167,34 @@ export class SuiteTests {
     parent.children.replace(cases.map((each) => this.updateCase(parent, each)));
   }
 
-  private fillGroups(cases: OutlinedCase[]): void {
-    const chunks = groupBy(cases.entries(), ([index]) => Math.floor(index / GROUP_SIZE));
-    const groups = [...chunks].map(([number, members]) => {
-      const id = `group-${number}`;
-      const group = this.item.children.get(id) ?? this.controller.createTestItem(id, id, this.uri);
-      group.label = `Cases ${formatCount(number * GROUP_SIZE + 1)} to ${formatCount(number * GROUP_SIZE + members.length)}`;
-      group.sortText = String(number).padStart(6, '0');
+  private groupsOf(cases: OutlinedCase[]): Map<vscode.TestItem, OutlinedCase[]> {
+    const groupOf = ({ id }: OutlinedCase) => {
+      const parent = this.caseItem(id)?.parent;
+      return parent === this.item ? undefined : parent;
+    };
+    const create = () => this.controller.createTestItem(`group-${this.groupCount++}`, 'Cases', this.uri);
+    return splitIntoGroups(cases, groupOf, create);
+  }
+
+  private fillGroups(groups: Map<vscode.TestItem, OutlinedCase[]>): void {
+    for (const [group, members] of groups) {
+      const before = this.cases.size;
+      this.labels.set(group, `Cases ${formatCount(before + 1)} to ${formatCount(before + members.length)}`);
+      group.sortText = String(before).padStart(9, '0');
       group.tags = this.item.tags;
-      this.fill(
-        group,
-        members.map(([, each]) => each),
-      );
-      return group;
-    });
-    this.item.children.replace(groups);
+      this.fill(group, members);
+    }
+    this.item.children.replace([...groups.keys()]);
   }
 
   private updateCase(parent: vscode.TestItem, outlined: OutlinedCase): vscode.TestItem {
-    const { id, range, traits, tags } = outlined;
+    const { id, range, question, traits, tags } = outlined;
     const item = parent.children.get(idOf(id)) ?? this.controller.createTestItem(idOf(id), id, this.uri);
-    this.cases.set(id, item);
+    this.cases.set(id, { item, outlined });
     nodes.set(item, { suite: this, case: id });
     item.range = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
-    item.label = labelOf(outlined);
-    item.tags = [...this.item.tags, ...[...new Set([...traits, ...tags])].map((name) => new vscode.TestTag(name))];
+    this.labels.set(item, inert(id), question === id ? undefined : inertLine(question, 80));
+    item.tags = [...this.item.tags, ...[...new Set([...traits, ...tags])].map(tagOf)];
     item.canResolveChildren = this.matrix.length > 0;
     if (item.children.size > 0) this.addEntries(item);
     return item;

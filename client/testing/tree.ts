@@ -46,7 +46,9 @@ export class TestTree implements vscode.Disposable {
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.moved.add()),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => this.adopt(uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => touch(uri)),
-      vscode.workspace.onDidChangeTextDocument((change) => this.noteEdit(change)),
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document, contentChanges }) => contentChanges.length > 0 && touch(document.uri),
+      ),
     ];
     for (const { uri } of vscode.workspace.textDocuments) this.adopt(uri);
   }
@@ -123,12 +125,5 @@ export class TestTree implements vscode.Disposable {
       suite?.markOutdated();
       if (suite?.isLoaded) this.edited.add(suite);
     }
-  }
-
-  private noteEdit({ document: { uri }, contentChanges: [change] }: vscode.TextDocumentChangeEvent): void {
-    if (!change) return;
-    this.touch(uri);
-    const item = isSuite(uri) ? this.suites.get(uri.fsPath)?.caseAt(change.range.start.line) : undefined;
-    if (item) this.controller.invalidateTestResults(item);
   }
 }

@@ -5,7 +5,7 @@ import { isAlive } from '../support/processes';
 import { project } from '../support/project';
 import { callsIn, SHOP_AGENT, SHOP_TARGET, waitingProcesses } from '../support/shop-agent';
 import { openEditor } from './support/editor';
-import { chooseFromMenu, PATIENCE, testRow, testTree, textAfter } from './views';
+import { chooseFromMenu, expectRows, PATIENCE, testRow, testTree, textAfter, unfold } from './views';
 
 const SUITE = `run_matrix:
   - name: fast
@@ -34,19 +34,18 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   const shop = project({ 'agent.mjs': SHOP_AGENT, 'casetrace.yaml': SHOP_TARGET, 'shop.cases.yaml': SUITE });
   const editor = await openEditor(shop.root);
   const { page } = editor;
-  const expectTree = (...rows) => expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
   await editor.runCommand('View: Show Testing');
   await testRow(page, 'shop.cases.yaml').click();
-  await expectTree('  price (Not yet run)', '  stock (Not yet run)');
+  await expectRows(page, '  price (Not yet run)', '  stock (Not yet run)');
 
   // Each matrix entry has a profile.
   await chooseFromMenu(testRow(page, 'stock'), 'Execute Using Profile');
   await editor.pick('Run [deep]');
-  await expectTree('  price (Not yet run)', '  stock (Passed)');
+  await expectRows(page, '  price (Not yet run)', '  stock · 1 not run (Passed)');
   expect(callsIn(shop.root)).toEqual(['stock deep']);
 
   await editor.runCommand('Test: Run All Tests');
-  await expectTree('shop.cases.yaml (Failed)', '  price (Failed)', '  stock (Passed)');
+  await expectRows(page, 'shop.cases.yaml (Failed)', '  price (Failed)', '  stock (Passed)');
   await editor.screenshot('explorer-1-run');
 
   // The failure is on the check's own line, with a diff and the way to its trace.
@@ -67,7 +66,7 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
 
   await editor.reload();
   await editor.runCommand('View: Show Testing');
-  await expectTree('shop.cases.yaml (Failed)');
+  await expectRows(page, 'shop.cases.yaml (Failed)');
   await editor.screenshot('explorer-4-reloaded');
 
   // A run in a terminal shows up, and so does a case that was added on disk.
@@ -79,11 +78,10 @@ test('the Test Explorer runs, shows a failure on its line, and outlasts a reload
   // The editor misses a change that is made before its file watcher has started again.
   await expect.poll(writeAndLook, { ...PATIENCE, interval: 1000 }).toBe(true);
   await shop.cli(['run', '--case', 'price']);
-  await expectTree('shop.cases.yaml (Passed)');
+  await expectRows(page, 'shop.cases.yaml · 2 not run (Passed)');
 
   // A continuous run follows a save, for the case that it was turned on for.
-  const suite = testRow(page, 'shop.cases.yaml');
-  if ((await suite.getAttribute('aria-expanded')) === 'false') await suite.locator('.monaco-tl-twistie').click();
+  await unfold(page, 'shop.cases.yaml');
   await testRow(page, 'slow').waitFor();
   await testRow(page, 'stock').hover();
   await testRow(page, 'stock').getByLabel('Turn on Continuous Run').click();
@@ -132,7 +130,6 @@ test('only a pass looks like one, hidden tests stay out, and cancelling keeps th
   });
   const editor = await openEditor(shop.root);
   const { page } = editor;
-  const expectTree = (...rows) => expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
   const store = new Store(shop.root);
   async function runAll() {
     const before = store.runIds().length;
@@ -144,10 +141,11 @@ test('only a pass looks like one, hidden tests stay out, and cancelling keeps th
 
   await editor.runCommand('View: Show Testing');
   await testRow(page, 'shop.cases.yaml').click();
-  await expectTree('  good · Is it in stock (Not yet run)');
+  await expectRows(page, '  good · Is it in stock (Not yet run)');
   await runAll();
   await expectEnding('finished');
-  await expectTree(
+  await expectRows(
+    page,
     '  good · Is it in stock (Passed)',
     '  unjudged (Errored)',
     '  broken · crash (Errored)',
@@ -160,10 +158,10 @@ test('only a pass looks like one, hidden tests stay out, and cancelling keeps th
 
   rmSync(shop.path('go'));
   await runAll();
-  await expectTree('  slow · wait (Running)');
+  await expectRows(page, '  slow · wait (Running)');
   await editor.runCommand('Test: Cancel Test Run');
   await expectEnding('cancelled');
-  await expectTree('  slow · wait (Failed)', '  unjudged (Errored)');
+  await expectRows(page, '  slow · wait (Failed)', '  unjudged (Errored)');
 
   for (const label of ['spare.cases.yaml', 'broken', 'slow']) {
     await chooseFromMenu(testRow(page, label), 'Hide Test');

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Store } from '../../core/store/store';
 import { project } from '../support/project';
 import { openEditor } from './support/editor';
-import { chooseFromMenu, PATIENCE, testRow, testTree, textAfter } from './views';
+import { chooseFromMenu, expectRows, PATIENCE, testRow, textAfter, unfold } from './views';
 
 /** The last 150 fail, which is more than get a message. */
 const caseOf = (_, index) => `  - id: case-${index + 1}
@@ -20,19 +20,17 @@ test('a suite of 1,000 cases is listed in groups, runs whole or by group, and ou
   const store = new Store(large.root);
   const editor = await openEditor(large.root);
   const { page } = editor;
-  const expectTree = (...rows) => expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
   async function expectResults() {
     await page.locator('.result-summary', { hasText: '850/1000' }).waitFor();
-    const suite = testRow(page, 'large.cases.yaml');
-    if ((await suite.getAttribute('aria-expanded')) === 'false') await suite.locator('.monaco-tl-twistie').click();
-    await expectTree('large.cases.yaml (Failed)', '  Cases 701 to 800 (Passed)', '  Cases 901 to 1,000 (Failed)');
+    await unfold(page, 'large.cases.yaml');
+    await expectRows(page, 'large.cases.yaml (Failed)', '  Cases 701 to 800 (Passed)', '  Cases 901 to 1,000 (Failed)');
   }
 
   await editor.runCommand('View: Show Testing');
   await testRow(page, 'large.cases.yaml').click();
   await chooseFromMenu(testRow(page, 'Cases 801 to 900'), 'Run Test');
   await page.locator('.result-summary', { hasText: '50/100' }).waitFor();
-  await expectTree('  Cases 701 to 800 (Not yet run)', '  Cases 801 to 900 (Failed)');
+  await expectRows(page, '  Cases 701 to 800 (Not yet run)', '  Cases 801 to 900 (Failed)');
 
   await editor.runCommand('Casetrace: Run suite');
   await expectResults();
@@ -46,4 +44,11 @@ test('a suite of 1,000 cases is listed in groups, runs whole or by group, and ou
   await editor.goTo(3 + 1000 * 5);
   const last = page.locator('.view-line', { hasText: 'id: case-1000' });
   await expect.poll(() => textAfter(last), PATIENCE).toMatch(/✗/);
+
+  // A new case moves no other to another group, where it would lose its result.
+  await editor.goTo(4);
+  await editor.press('Enter');
+  await editor.press('ArrowUp');
+  await editor.type('  - id: added');
+  await expectRows(page, '  Cases 1 to 101 · 1 not run (Passed)', '  Cases 902 to 1,001 (Failed)');
 });

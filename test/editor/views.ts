@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+
 /** Ways to read the parts of the workbench that the extension fills in. */
 
 export const PATIENCE = { timeout: 60_000 };
@@ -40,7 +42,20 @@ export async function testTree(page) {
         icon: row.querySelector('.computed-state')?.className ?? '',
       })),
   );
-  return rows.map(({ name, icon }) => `${name} (${STATES[/codicon-(?:testing-)?([a-z]+)/.exec(icon)?.[1]]})`);
+  return rows.map(({ name, icon }) => {
+    const state = STATES[/codicon-(?:testing-)?([a-z]+)/.exec(icon)?.[1]];
+    return `${name} (${state}${icon.includes('retired') ? ', outdated' : ''})`;
+  });
+}
+
+/** Waits until the Test Explorer has these lines among its own. */
+export async function expectRows(page, ...rows) {
+  await expect.poll(() => testTree(page), PATIENCE).toEqual(expect.arrayContaining(rows));
+}
+
+export async function unfold(page, label) {
+  const row = testRow(page, label);
+  if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
 }
 
 export function testRow(page, label) {

@@ -80,7 +80,7 @@ cases:
     const { connection, uriOf, open } = await editor({ 'a.cases.yaml': text });
     expect(await connection.sendRequest('casetrace/outline', { uri: uriOf('a.cases.yaml') })).toMatchObject({
       name: 'a',
-      matrix: ['fast'],
+      matrix: [{ name: 'fast' }],
       cases: [
         { id: '007', question: 'Hello there', range: { start: { line: 2 }, end: { line: 5 } } },
         { id: 'b', tags: ['smoke'] },
