@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parsedJson } from '../util/json';
 import { defineEvaluator, gate } from './evaluator';
 
 export const CUSTOM_THRESHOLD = 1;
@@ -22,7 +23,7 @@ const schema = z
       .min(1)
       .optional()
       .describe('A program and its arguments. It gets the case and the trace as JSON on stdin and replies on stdout.'),
-    options: z.record(z.string(), z.json()).optional().describe('Your own settings, passed on as they are.'),
+    options: z.record(z.string(), parsedJson).optional().describe('Your own settings, passed on as they are.'),
     threshold: z
       .number()
       .optional()

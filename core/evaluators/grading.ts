@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { endpointSchema } from '../model/endpoint';
 import type { Location } from '../trace/verdict';
-import type { Json, JsonObject } from '../util/json';
+import { parsedJson, type Json, type JsonObject } from '../util/json';
 
 export const judgeSchema = endpointSchema.extend({
   samples: z
@@ -23,7 +23,7 @@ export type JudgeSettings = z.infer<typeof judgeSchema>;
 export const toolSchema = z.strictObject({
   description: z.string().optional().describe('What the tool does.'),
   parameters: z
-    .record(z.string(), z.json())
+    .record(z.string(), parsedJson)
     .optional()
     .meta({ role: 'json-schema', description: 'The JSON Schema of its arguments.' }),
 });

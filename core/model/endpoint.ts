@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parsedJson } from '../util/json';
 import { urlSetting } from '../util/url';
 
 /** The settings that a judge and a `chat` target share. */
@@ -17,6 +18,9 @@ export const endpointSchema = z.strictObject({
     .max(10)
     .optional()
     .describe('How often a request is sent again after a passing fault. The default is 4.'),
-  extra: z.record(z.string(), z.json()).optional().describe("Vendor fields, added to the request's body as they are."),
+  extra: z
+    .record(z.string(), parsedJson)
+    .optional()
+    .describe("Vendor fields, added to the request's body as they are."),
 });
 export type Endpoint = z.infer<typeof endpointSchema>;

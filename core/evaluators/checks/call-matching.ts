@@ -3,12 +3,12 @@ import { toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
 import { groupBy } from '../../util/collections';
 import { oneLine } from '../../util/format';
-import { asText, isObject, type Json, type JsonObject } from '../../util/json';
+import { asText, isObject, parsedJson, type Json, type JsonObject } from '../../util/json';
 import { couldHaveBeen, hidesSecret, visibleParts } from '../missing-facts';
 
 export const toolName = z.string().min(1).meta({ role: 'tool-name', description: "The tool's name." });
 export const toolArgs = z
-  .record(z.string(), z.json())
+  .record(z.string(), parsedJson)
   .optional()
   .meta({ role: 'tool-args', description: 'Arguments that the call must have. It may have others too.' });
 

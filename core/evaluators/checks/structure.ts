@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Trace } from '../../trace/trace';
 import { listed } from '../../util/format';
-import { isObject, tryParseJson, type Json } from '../../util/json';
+import { isObject, parsedJson, tryParseJson, type Json } from '../../util/json';
 import { readsStrings, schemaValidator } from '../json-schema';
 import { hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
@@ -25,7 +25,7 @@ export const jsonSchema = defineAnswerCheck({
   description: 'The answer is JSON, bare or in one code fence with nothing around it, that fits this JSON Schema.',
   example: 'json_schema: { type: object, required: [sku] }',
   snippet: 'json_schema: { type: ${1:object}, required: [${2:field}] }',
-  schema: z.record(z.string(), z.json()).meta({ role: 'json-schema', description: 'A JSON Schema.' }),
+  schema: z.record(z.string(), parsedJson).meta({ role: 'json-schema', description: 'A JSON Schema.' }),
   grade(schema, answer, { trace, limit }) {
     const validate = schemaValidator(schema, 'it');
     const value = parseAnswer(answer);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { endpointSchema } from '../../model/endpoint';
+import { parsedJson } from '../../util/json';
 import { urlSetting } from '../../util/url';
 
 const TARGET_KINDS = ['command', 'module', 'python', 'http', 'chat'] as const;
@@ -24,8 +25,7 @@ const pythonSchema = z.strictObject({
 const httpSchema = z.strictObject({
   url: urlSetting.describe('Where the request is posted.'),
   headers: z.record(z.string(), z.string()).optional().describe('HTTP headers.'),
-  body: z
-    .json()
+  body: parsedJson
     .optional()
     .describe(
       'The JSON to send in place of the request. Its strings may hold `{{query}}`, `{{messages}}`, `{{history}}`, ' +
