@@ -24,7 +24,6 @@ export interface SettingsReading extends Uses {
 /** All that is kept of one piece of a file. It depends on nothing but its text and the anchors that it borrows. */
 export interface Reading extends Omit<ParsedYaml, 'root'> {
   text: string;
-
   lineBreaks: number;
   lines: TextDocument;
   settings?: SettingsReading;
@@ -43,7 +42,6 @@ export function refusedPiece(text: string, code: Code, message: string): Reading
 function blankReading(text: string, { problems, broken, anchors, borrowed, expanded }: ParsedYaml): Reading {
   return {
     text,
-
     lineBreaks: countLineBreaks(text),
     lines: TextDocument.create('', '', 0, text),
     problems,

@@ -1,6 +1,6 @@
-import { Document, isCollection, isPair, isScalar, visit } from 'yaml';
 import type { Json } from '../../util/json';
 import type { SuiteDocument } from '../document';
+import { yamlLibrary } from '../yaml/library';
 
 /** How a file is laid out, so that what is added to it looks the same. */
 export interface Style {
@@ -44,6 +44,7 @@ export function flowText(value: Json): string {
 }
 
 function write(value: Json, flow: boolean, layout: { indent?: number; indentSeq?: boolean }): string {
+  const { Document, isCollection, isPair, isScalar, visit } = yamlLibrary();
   const document = new Document(value, { aliasDuplicateObjects: false });
   if (isCollection(document.contents)) document.contents.flow = flow;
   visit(document, {

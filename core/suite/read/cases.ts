@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from '../../util/json';
 import type { Span } from '../problems';
 import type { CaseMetadata, Inputs } from '../suite';
 import { childOf, entryOf, itemsOf, placeOf, textOf, type Node, type Placed } from '../yaml/tree';
+import { kept } from './kept';
 import type { Sighting } from './values';
 
 /** A check or an evaluator where it is written. */
@@ -40,7 +41,7 @@ function fieldsOf(value: Json | undefined): JsonObject {
 }
 
 function textsOf(value: Json | undefined): string[] {
-  return Array.isArray(value) ? [...new Set(value.filter((item) => typeof item === 'string'))] : [];
+  return kept(Array.isArray(value) ? [...new Set(value.filter((item) => typeof item === 'string'))] : []);
 }
 
 /** The `checks` and `evaluators` of a map. */
@@ -48,13 +49,15 @@ export function readUses(node: Node | undefined, value: Json | undefined, isSoun
   const usesAt = (name: string) => {
     const values = fieldsOf(value)[name];
     if (!Array.isArray(values)) return undefined;
-    return itemsOf(childOf(node, name)).flatMap((item, index): Use[] => {
+    const uses = itemsOf(childOf(node, name)).flatMap((item, index): Use[] => {
+      const { start, end, aliased } = item;
       const written = values[index];
       const [key, options] = typeof written === 'string' ? [written, {}] : (Object.entries(fieldsOf(written))[0] ?? []);
-      return key !== undefined && options !== undefined && isSound(item) ? [{ key, options, ...placeOf(item) }] : [];
+      return key !== undefined && options !== undefined && isSound(item) ? [{ key, options, start, end, aliased }] : [];
     });
+    return kept(uses);
   };
-  return { checks: usesAt('checks') ?? [], evaluators: usesAt('evaluators') };
+  return { checks: usesAt('checks') ?? kept([]), evaluators: usesAt('evaluators') };
 }
 
 export function readCase({ node, value }: Sighting, isSound: IsSound): CaseReading {
@@ -65,10 +68,11 @@ export function readCase({ node, value }: Sighting, isSound: IsSound): CaseReadi
   const hasInputs = inputsEntry && isObject(inputs) && isSound({ ...inputsEntry.value, start: inputsEntry.key.start });
   const assertionsAt = (name: string) =>
     itemsOf(childOf(outputsNode, name)).flatMap((item) => {
+      const { start, end, aliased } = item;
       const text = textOf(item)?.trim();
-      return text ? [{ text, forbidden: name === 'forbidden', ...placeOf(item) }] : [];
+      return text ? [{ text, forbidden: name === 'forbidden', start, end, aliased }] : [];
     });
-  const { traits, distractors, tags, ...notes } = fieldsOf(metadata);
+  const { checks, evaluators } = readUses(outputsNode, outputs, isSound);
   return {
     start: node.start,
     end: node.end,
@@ -76,8 +80,21 @@ export function readCase({ node, value }: Sighting, isSound: IsSound): CaseReadi
     idAt: id ? placeOf(id) : { start: node.start, end: node.start },
     sound: isSound(node),
     inputs: hasInputs ? inputs : undefined,
-    ...readUses(outputsNode, outputs, isSound),
-    assertions: [...assertionsAt('assertions'), ...assertionsAt('forbidden')],
-    metadata: { ...notes, traits: textsOf(traits), distractors: textsOf(distractors), tags: textsOf(tags) },
+    checks,
+    evaluators,
+    assertions: kept([...assertionsAt('assertions'), ...assertionsAt('forbidden')]),
+    metadata: readMetadata(fieldsOf(metadata)),
+  };
+}
+
+function readMetadata({ traits, distractors, tags, goal, source, from_trace }: JsonObject): CaseMetadata {
+  const asText = (value: Json | undefined) => (typeof value === 'string' ? value : undefined);
+  return {
+    traits: textsOf(traits),
+    distractors: textsOf(distractors),
+    tags: textsOf(tags),
+    goal: asText(goal),
+    source: asText(source),
+    from_trace: asText(from_trace),
   };
 }

@@ -1,4 +1,5 @@
 import { childOf, entriesOf, itemsOf, textOf, type Node, type Placed } from '../yaml/tree';
+import { kept } from './kept';
 import type { Sighting } from './values';
 
 export type MarkKind = 'trait' | 'distractor' | 'tag' | 'tool' | 'path';
@@ -24,7 +25,8 @@ export function marksOf(root: Node, sightings: Sighting[]): Mark[] {
   const marks: Mark[] = [];
   const add = (kind: MarkKind, node: Node, declares?: string) => {
     const name = textOf(node);
-    if (name !== undefined) marks.push({ kind, name, declares, ...nameSpan(node) });
+    const { start, end, aliased } = nameSpan(node);
+    if (name !== undefined) marks.push({ kind, name, declares, start, end, aliased });
   };
   for (const { role, node } of sightings) {
     if (role in USES) add(USES[role as keyof typeof USES], node);
@@ -35,5 +37,5 @@ export function marksOf(root: Node, sightings: Sighting[]): Mark[] {
   }
   const [, script] = itemsOf(childOf(root, 'target', 'command'));
   if (script && SCRIPT.test(textOf(script) ?? '')) add('path', script);
-  return marks;
+  return kept(marks);
 }

@@ -1,8 +1,8 @@
-import { Composer, isAlias, isMap, isScalar, Lexer, Parser, YAMLParseError } from 'yaml';
 import type { CST, ParsedNode } from 'yaml';
 import { formatCount } from '../../util/format';
 import { LIMITS, OverLimit, tooDeep } from '../limits';
 import type { Problem } from '../problems';
+import { yamlLibrary } from './library';
 import { explainSyntaxError } from './syntax-errors';
 import type { ScalarNode } from './tree';
 import { blockEnd, emptyAt, type Written } from './written';
@@ -14,6 +14,7 @@ const OPTIONS = { schema: 'core', merge: false, uniqueKeys: false, resolveKnownT
  * others follow from it. Throws OverLimit.
  */
 export function readThoroughly(text: string): { root?: Written; fault?: Problem } {
+  const { Composer, YAMLParseError } = yamlLibrary();
   const [document, second] = new Composer(OPTIONS).compose(tokensOf(text), true, text.length);
   if (!document) return {};
   const errors = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
@@ -28,6 +29,7 @@ export function readThoroughly(text: string): { root?: Written; fault?: Problem 
 /** The library's own stages, run by hand so that deep nesting is refused before it is built. */
 function tokensOf(text: string): CST.Token[] {
   if (mayHaveTooManyTokens(text)) refuseTooManyTokens(text);
+  const { Lexer, Parser } = yamlLibrary();
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   // The library would take a byte order mark for indentation.
@@ -45,6 +47,7 @@ export function mayHaveTooManyTokens(text: string): boolean {
 
 /** Counting them takes no memory, and parsing them takes a great deal. */
 function refuseTooManyTokens(text: string): void {
+  const { Lexer } = yamlLibrary();
   const lexemes = new Lexer().lex(text);
   for (let count = 0; !lexemes.next().done; count++) {
     if (count < LIMITS.tokens) continue;
@@ -54,6 +57,7 @@ function refuseTooManyTokens(text: string): void {
 }
 
 function convert(source: ParsedNode, text: string): Written {
+  const { isAlias, isMap, isScalar } = yamlLibrary();
   const [start, end] = source.range;
   if (isAlias(source)) return { kind: 'alias', start, end, name: source.source };
   const { anchor } = source;
