@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { globbySync } from 'globby';
@@ -50,11 +50,22 @@ function entriesIn(folders) {
   return globbySync(`${folders}/**/*.entry.ts`, { cwd: root }).map((file) => [basename(file, '.entry.ts'), file]);
 }
 
+/**
+ * One character past ASCII makes V8 hold a whole file at two bytes for each. esbuild escapes all but those in regular
+ * expressions and in the raw templates that they are made from, where an escape means the same.
+ */
+async function buildAsAscii(options) {
+  const { outputFiles } = await build({ ...options, outdir: undefined, write: false });
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uFFFF]/g, escape));
+}
+
 /** From Node 22.8 on, the compiled form of what is imported after the call is kept for later starts. */
 const launcherOf = (name) => `#!/usr/bin/env node
 import module from 'node:module';
 module.enableCompileCache?.();
-await (await import('./programs.mjs')).default['${name}']();
+if (process.argv.slice(2, 4).join(' ') === 'lsp --stdio') await import('./server.mjs');
+else await (await import('./programs.mjs')).default['${name}']();
 `;
 
 /**
@@ -62,11 +73,23 @@ await (await import('./programs.mjs')).default['${name}']();
  * link a hundred chunks than to skip the code that it does not need.
  */
 async function buildPrograms() {
-  const programs = entriesIn('{cli,client,server}');
+  const programs = entriesIn('{cli,client}');
   const loaders = programs.map(([name, file]) => `'${name}': () => import('./${file}')`);
   const stdin = { contents: `export default { ${loaders.join()} };`, resolveDir: root };
-  await build({ ...asModules, stdin, outdir: undefined, outfile: 'dist/programs.mjs' });
+  await buildAsAscii({ ...asModules, stdin, outfile: 'dist/programs.mjs' });
   for (const [name] of programs) writeFileSync(join(root, `dist/${name}.mjs`), launcherOf(name), { mode: 0o755 });
+}
+
+/** The server stays up, with all the source that it loaded. So it has its own file, which the launcher goes straight to. */
+async function buildServer() {
+  await build({ ...asModules, entryPoints: Object.fromEntries(entriesIn('server')) });
+  await buildAsAscii({
+    ...forNode,
+    entryPoints: ['server/start.ts'],
+    outfile: 'dist/language-server.cjs',
+    define: { 'import.meta.dirname': '__dirname' },
+    format: 'cjs',
+  });
 }
 
 /** These run beside the user's code, several at once, so each holds only what it needs. */
@@ -90,4 +113,5 @@ function buildPanel() {
 }
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all([buildPrograms(), buildWorkers(), buildExtension(), buildPanel()]);
+mkdirSync(join(root, 'dist'));
+await Promise.all([buildPrograms(), buildServer(), buildWorkers(), buildExtension(), buildPanel()]);

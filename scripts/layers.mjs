@@ -30,7 +30,7 @@ const LAYERS = {
   server: { values: ['core'] },
   client: { values: ['core', 'server/protocol', 'webview/protocol'] },
   webview: { values: [...PURE, 'core/insight'], types: ['core'], pure: true },
-  cli: { values: ['core', 'server/start', 'webview/protocol'] },
+  cli: { values: ['core', 'webview/protocol'] },
 };
 
 const root = resolve(import.meta.dirname, '..');

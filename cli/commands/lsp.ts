@@ -1,5 +1,6 @@
+import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import { startServer } from '../../server/start';
+import { bundlePath } from '../../core/system/files';
 import { EXIT, type ExitCode } from '../command';
 
 export function define(command: Command): void {
@@ -9,7 +10,7 @@ export function define(command: Command): void {
 }
 
 /** The server keeps the process alive, and ends it when the editor says so. */
-export function execute(): ExitCode {
-  startServer();
+export async function execute(): Promise<ExitCode> {
+  await import(pathToFileURL(bundlePath('server.mjs')).href);
   return EXIT.passed;
 }

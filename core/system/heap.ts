@@ -1,10 +1,25 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** An editor's Electron is left as the editor set it up. */
+function setFlags(fromNode: number, flags: string): void {
+  if (parseInt(process.versions.node) >= fromNode && !process.versions.electron) setFlagsFromString(flags);
+}
+
 /**
  * From Node 24 on, V8 lets the space for short-lived objects grow past 100 MB. That is a third of a large run's memory,
- * and buys it no speed. An editor's Electron is left as the editor set it up.
+ * and buys it no speed.
  */
 export function keepHeapSmall(): void {
-  const isAffected = parseInt(process.versions.node) >= 24 && !process.versions.electron;
-  if (isAffected) setFlagsFromString('--semi-space-growth-factor=1');
+  setFlags(24, '--semi-space-growth-factor=1');
+}
+
+/**
+ * For a process that stays up and works in short bursts. V8's optimising compilers take about 15 MB once they have run,
+ * which by default is after some hundred calls of a function. This leaves them to work that goes on for long.
+ */
+export function stayLean(): void {
+  setFlags(
+    22,
+    '--semi-space-growth-factor=1 --invocation-count-for-maglev=100000 --invocation-count-for-turbofan=300000',
+  );
 }
