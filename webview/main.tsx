@@ -1,8 +1,5 @@
 import './shell/no-eval';
-import '@vscode/codicons/dist/codicon.css';
-import './ui/tokens.css';
-import './ui/base.css';
-import './ui/components.css';
+import './styles.css';
 import { render } from 'preact';
 import { App } from './shell/app';
 

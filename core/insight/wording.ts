@@ -29,16 +29,18 @@ export function formatEntry(config: string | null): string {
   return config ?? 'no matrix';
 }
 
+export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
+export function formatStatusCount(summary: Summary, status: Status): string {
+  const count = summary[status];
+  if (status === 'error') return plural(count, 'error');
+  return `${formatCount(count)} ${{ pass: 'passed', fail: 'failed', ungraded: 'ungraded' }[status]}`;
+}
+
 /** Such as "8 passed, 1 failed, 1 error". */
 export function formatCounts(summary: Summary, paint = (_status: Status, text: string) => text): string {
-  const words = {
-    pass: 'passed',
-    fail: 'failed',
-    error: summary.error === 1 ? 'error' : 'errors',
-    ungraded: 'ungraded',
-  };
   return STATUSES.filter((status) => status === 'pass' || summary[status] > 0)
-    .map((status) => paint(status, `${formatCount(summary[status])} ${words[status]}`))
+    .map((status) => paint(status, formatStatusCount(summary, status)))
     .join(', ');
 }
 

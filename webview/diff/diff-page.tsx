@@ -1,11 +1,10 @@
-import './diff.css';
 import type { Stats } from '../../core/store/records';
-import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
-import { formatCost, formatDuration, plural } from '../../core/util/format';
+import { plural } from '../../core/util/format';
 import { TextDiff } from '../content/text-diff';
 import type { AnswerOf } from '../protocol/queries';
 import { resultRoute, type RouteOf } from '../protocol/routes';
+import { Spent } from '../result/spent';
 import { go } from '../shell/navigation';
 import { useQuery } from '../shell/use-query';
 import { Clamp } from '../ui/clamp';
@@ -24,14 +23,13 @@ function describe({ ref, status, created_at, repeated }: Choice): string {
   return [...parts, formatMoment(created_at, { seconds: true })].filter(Boolean).join(' · ');
 }
 
-function figures(stats: Stats | undefined): string[] {
-  const tokens = totalTokens(stats?.usage);
-  return [
-    stats?.trajectory && plural(stats.trajectory.steps, 'call'),
-    stats?.latency_ms !== undefined && formatDuration(stats.latency_ms),
-    tokens !== undefined && plural(tokens, 'token'),
-    stats?.cost_usd !== undefined && formatCost(stats.cost_usd),
-  ].filter((figure) => typeof figure === 'string');
+function Facts({ stats }: { stats: Stats | undefined }) {
+  return (
+    <>
+      {stats?.trajectory && <span>{plural(stats.trajectory.steps, 'call')}</span>}
+      <Spent stats={stats} />
+    </>
+  );
 }
 
 const statusOrNone = (status: Status | undefined) =>
@@ -103,9 +101,7 @@ function Comparison({ base, next, choices }: { base: Choice; next: Choice; choic
       </div>
       <div class="facts">
         <Link to={resultRoute(ref.run, ref)}>{label}</Link>
-        {figures(query.value?.stats[side]).map((figure) => (
-          <span>{figure}</span>
-        ))}
+        <Facts stats={query.value?.stats[side]} />
       </div>
     </div>
   );

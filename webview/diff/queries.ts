@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Attempt, Result, RunHeader } from '../../core/store/records';
 import type { Step } from '../../core/trace/trace';
 import type { Status } from '../../core/trace/verdict';
 import { truncate } from '../../core/util/format';
@@ -25,15 +26,10 @@ export interface Choice {
 
 export const isSameTrace = (a: TraceRef, b: TraceRef) => canonicalJson(a) === canonicalJson(b);
 
-function choiceOf(source: DataSource, ref: TraceRef): Choice {
-  const { run, result, attempt } = findResult(source, ref);
-  const { status } = attempt ?? result;
-  return {
-    ref: refOf(ref.run, attempt ?? ref),
-    status,
-    created_at: run.header.created_at,
-    repeated: result.attempts.length > 1,
-  };
+function choiceOf({ run, result, attempt }: { run: { header: RunHeader }; result: Result; attempt?: Attempt }): Choice {
+  const { id, created_at } = run.header;
+  const own = attempt ?? result;
+  return { ref: refOf(id, own), status: own.status, created_at, repeated: result.attempts.length > 1 };
 }
 
 /** Lower is better: for a failure, the last pass of the same matrix entry before it, and for a pass, the trace before. */
@@ -49,14 +45,8 @@ function pastOf(source: DataSource, next: Choice): { choices: Choice[]; best?: C
   const choices: Choice[] = [];
   let best: Choice | undefined;
   for (const { run, result } of source.history(next.ref.suite, next.ref.case)) {
-    const { id, created_at } = run.header;
     for (const attempt of result.attempts) {
-      const choice = {
-        ref: refOf(id, attempt),
-        status: attempt.status,
-        created_at,
-        repeated: result.attempts.length > 1,
-      };
+      const choice = choiceOf({ run, result, attempt });
       if (choices.length < MAX_CHOICES) choices.push(choice);
       if (!isSameTrace(choice.ref, next.ref) && (!best || distance(choice, next) < distance(best, next))) best = choice;
     }
@@ -90,9 +80,9 @@ const sides = z.object({ base: traceRefSchema, next: traceRefSchema });
 
 export const diffQueries = {
   diffChoices: defineQuery(sides.partial({ base: true }), (source, refs) => {
-    const next = choiceOf(source, refs.next);
+    const next = choiceOf(findResult(source, refs.next));
     const { choices, best } = pastOf(source, next);
-    const base = refs.base ? choiceOf(source, refs.base) : best;
+    const base = refs.base ? choiceOf(findResult(source, refs.base)) : best;
     const unlisted = [next, base ?? []].flat().filter(({ ref }) => !choices.some((each) => isSameTrace(each.ref, ref)));
     return { base, next, choices: [...choices, ...unlisted] };
   }),

@@ -1,6 +1,5 @@
 import type { Run } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
-
 import type { HostMessage, PageMessage } from '../protocol/messages';
 import { answerQuery } from '../protocol/queries';
 import {

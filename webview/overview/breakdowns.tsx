@@ -1,17 +1,16 @@
 import type { Overview } from '../../core/insight/overview';
 import type { Slice } from '../../core/insight/slices';
-import { formatEntry } from '../../core/insight/wording';
+import { capitalised, formatEntry } from '../../core/insight/wording';
 import { formatCount } from '../../core/util/format';
 import { useRemembered } from '../shell/navigation';
 import { Link } from '../ui/controls';
 import { Section } from '../ui/page';
 import { Table, type Column } from '../ui/table';
 import { Tabs } from '../ui/tabs';
+import { Name } from './name';
 import { RateLink } from './rate';
 
 const SHOWN_AT_FIRST = 8;
-
-export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function Breakdowns({ overview: { breakdowns, matrix } }: { overview: Overview }) {
   const [chosen, choose] = useRemembered<string>('dimension', 'trait');
@@ -63,13 +62,5 @@ export function Breakdowns({ overview: { breakdowns, matrix } }: { overview: Ove
         )}
       </Tabs>
     </Section>
-  );
-}
-
-export function Name({ text }: { text: string }) {
-  return (
-    <span class="ov-name clip" title={text}>
-      {text}
-    </span>
   );
 }

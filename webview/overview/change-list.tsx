@@ -8,7 +8,7 @@ import { Icon, StatusIcon } from '../ui/icon';
 import { Empty } from '../ui/states';
 import { Tabs } from '../ui/tabs';
 import { VirtualList } from '../ui/virtual-list';
-import { ROW_HEIGHT } from './result-list';
+import { ListRow, ROW_HEIGHT } from './list-row';
 
 function routeOf(change: Change, { base, next }: Comparison): Route {
   const { before, after } = change;
@@ -67,23 +67,23 @@ export function ChangeList({ comparison, trait }: { comparison: Comparison; trai
 function ChangeRow({ change: { kind, case: id, config, before, after, reason } }: { change: Change }) {
   const outcome = after ?? before;
   return (
-    <div class="ov-row" title={before && after ? 'Open the trace diff' : undefined}>
-      <div>
-        {outcome && <StatusIcon status={outcome.status} />}
-        <span class="clip">{id}</span>
-        {config !== null && <Badge>{config}</Badge>}
-        {before && after && (
-          <span class="ov-measures muted">
-            {(kind === 'edited' || kind === 'undecided') && (
-              <>
-                was <StatusIcon status={before.status} />
-              </>
-            )}
-            <Icon name="diff" />
-          </span>
-        )}
-      </div>
-      <div class="ov-detail clip">{reason && after?.status === 'pass' ? `Before: ${reason}` : reason}</div>
-    </div>
+    <ListRow
+      tooltip={before && after ? 'Open the trace diff' : undefined}
+      detail={reason && after?.status === 'pass' ? `Before: ${reason}` : reason}
+    >
+      {outcome && <StatusIcon status={outcome.status} />}
+      <span class="clip">{id}</span>
+      {config !== null && <Badge>{config}</Badge>}
+      {before && after && (
+        <span class="ov-measures muted">
+          {(kind === 'edited' || kind === 'undecided') && (
+            <>
+              was <StatusIcon status={before.status} />
+            </>
+          )}
+          <Icon name="diff" />
+        </span>
+      )}
+    </ListRow>
   );
 }

@@ -10,12 +10,13 @@ import { Icon } from '../ui/icon';
 import { Page, Section } from '../ui/page';
 import { Loaded, Notice } from '../ui/states';
 import { Table, type Column } from '../ui/table';
-import { Name } from './breakdowns';
 import { ChangeList } from './change-list';
 import { Drill, DrillScope } from './drill';
-import { Chip } from './filter-bar';
+import { Name } from './name';
+import { Caveats } from './notes';
 import { Rate, StatusBar } from './rate';
 import { formatRun } from './run-name';
+import { Chip } from './search-bar';
 
 const TONES = { better: 'pass', worse: 'fail', unclear: 'info' } as const;
 
@@ -47,9 +48,7 @@ function Findings({ comparison }: { comparison: Comparison }) {
         <strong>{conclusion}</strong>
         {isPartial && <p class="muted">The figures cover only the unedited cases that both sides have.</p>}
       </Notice>
-      {caveats.map((caveat) => (
-        <Notice tone="error">{caveat}</Notice>
-      ))}
+      <Caveats caveats={caveats} />
       <div class="ov-columns">
         <div>
           <Section

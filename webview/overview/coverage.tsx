@@ -2,9 +2,9 @@ import type { Coverage, CoverageCell } from '../../core/insight/coverage';
 import { formatCounts } from '../../core/insight/wording';
 import { formatCount, plural } from '../../core/util/format';
 import { Section } from '../ui/page';
-import { Name } from './breakdowns';
 import { Drill } from './drill';
 import { Grid } from './grid';
+import { Name } from './name';
 import { StatusBar } from './rate';
 
 /** Past these a grid cannot be read, and would slow the page. */

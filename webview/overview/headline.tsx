@@ -1,6 +1,6 @@
 import type { Overview } from '../../core/insight/overview';
 import type { WeakSpot } from '../../core/insight/slices';
-import { formatCounts, formatInterval, formatRate } from '../../core/insight/wording';
+import { formatCounts, formatInterval, formatRate, formatStatusCount } from '../../core/insight/wording';
 import type { Summary } from '../../core/trace/status';
 import { STATUSES } from '../../core/trace/verdict';
 import { formatCount, plural } from '../../core/util/format';
@@ -30,9 +30,7 @@ export function Headline({ overview: { scorecard, weakSpot } }: { overview: Over
         {STATUSES.filter((status) => summary[status] > 0).map((status) => (
           <Drill to={{ status }} label={`${STATUS_WORDS[status]}: ${formatCount(summary[status])}`}>
             <StatusIcon status={status} />
-            {status === 'error'
-              ? plural(summary.error, 'error')
-              : `${formatCount(summary[status])} ${STATUS_WORDS[status].toLowerCase()}`}
+            {formatStatusCount(summary, status)}
           </Drill>
         ))}
         {flaky ? (

@@ -4,8 +4,8 @@ import { formatEntry, formatInterval, formatRate } from '../../core/insight/word
 import { Icon } from '../ui/icon';
 import { Section } from '../ui/page';
 import { Table, type Column } from '../ui/table';
-import { Name } from './breakdowns';
 import { Drill } from './drill';
+import { Name } from './name';
 import { placeAt, Plot, Whisker } from './plot';
 import { RateLink } from './rate';
 

@@ -1,5 +1,3 @@
-import './overview.css';
-import './charts.css';
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
 import { formatRateAndPasses } from '../../core/insight/wording';
@@ -12,12 +10,13 @@ import { useKeys } from '../shell/use-keys';
 import { useQuery, type Asked } from '../shell/use-query';
 import { Button, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
-import { Loaded, Notice } from '../ui/states';
+import { Loaded } from '../ui/states';
 import { Breakdowns } from './breakdowns';
 import { CoverageGrid } from './coverage';
 import { DrillScope } from './drill';
 import { EarlyHeadline, Headline } from './headline';
 import { Matrix, TradeOffs } from './matrix';
+import { Caveats } from './notes';
 import { ResultList } from './result-list';
 import { formatRun } from './run-name';
 import { ScorecardSection } from './scorecard';
@@ -86,9 +85,7 @@ function Figures({ overview, reviews }: { overview: Overview; reviews: Asked<Rev
   const { run, caveats, matrix, trend, coverage } = overview;
   return (
     <DrillScope run={run.id}>
-      {caveats.map((caveat) => (
-        <Notice tone="error">{caveat}</Notice>
-      ))}
+      <Caveats caveats={caveats} />
       {overview.imported && <ProductionLink run={run.id} />}
       <div class="ov-columns">
         <div>

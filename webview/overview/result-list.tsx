@@ -1,4 +1,3 @@
-import './lists.css';
 import { useRef } from 'preact/hooks';
 import { formatFigure, type FigureKey } from '../../core/insight/figures';
 import { WHOLE_RUN, type Cell, type Row, type View } from '../../core/insight/rows';
@@ -11,11 +10,11 @@ import { StatusIcon } from '../ui/icon';
 import { Empty, Loaded } from '../ui/states';
 import { VirtualList } from '../ui/virtual-list';
 import { FilterBar } from './filter-bar';
+import { ListRow, ROW_HEIGHT } from './list-row';
 import { useListFocus } from './use-list-focus';
 import { useRows } from './use-rows';
 
 /** In pixels, as lists.css lays them out. */
-export const ROW_HEIGHT = 44;
 const SIDE_BY_SIDE = { title: 32, answer: 88, minWidth: 170 };
 
 /** With `start`, it is the point of its page and takes the focus. */
@@ -113,15 +112,12 @@ function ResultRow({ question, cell, figure }: { question: string; cell: Cell; f
   // Imported traces are often all ungraded, and only their questions tell them apart.
   const detail = reason === NOT_GRADED ? question : reason || question;
   return (
-    <div class="ov-row" title={question}>
-      <div>
-        <StatusIcon status={status} />
-        <span class="clip">{key.case}</span>
-        {key.config !== null && <Badge>{key.config}</Badge>}
-        <Measures cell={cell} figure={figure} />
-      </div>
-      <div class="ov-detail clip">{detail}</div>
-    </div>
+    <ListRow tooltip={question} detail={detail}>
+      <StatusIcon status={status} />
+      <span class="clip">{key.case}</span>
+      {key.config !== null && <Badge>{key.config}</Badge>}
+      <Measures cell={cell} figure={figure} />
+    </ListRow>
   );
 }
 

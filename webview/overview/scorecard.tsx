@@ -5,6 +5,7 @@ import { formatCost } from '../../core/util/format';
 import { Section } from '../ui/page';
 import { Table } from '../ui/table';
 import { Drill } from './drill';
+import { UnknownFigures } from './notes';
 
 const describe = ({ label, value = 'unknown', basis, meaning }: Tile, entry = '') =>
   `${label}${entry && ` in ${entry}`}: ${value}${basis ? `, ${basis}` : ''}. ${meaning}.`;
@@ -20,17 +21,7 @@ export function ScorecardSection({ overview }: { overview: Overview }) {
   return (
     <Section title="Scorecard">
       {matrix.length > 0 ? <EntryTable overview={overview} tiles={known} /> : <Tiles tiles={known} />}
-      {unknown.length > 0 && (
-        <p class="ov-note">
-          Unknown:{' '}
-          {unknown.map((tile, index) => (
-            <>
-              {index > 0 && ', '}
-              <abbr title={`${tile.meaning}.`}>{tile.label.toLowerCase()}</abbr>
-            </>
-          ))}
-        </p>
-      )}
+      <UnknownFigures figures={unknown.map(({ label, meaning }) => ({ label, why: `${meaning}.` }))} />
       {spent.length > 0 && <p class="ov-note">Known spending: {spent.join(' and ')}</p>}
     </Section>
   );

@@ -1,11 +1,11 @@
-import { useState } from 'preact/hooks';
 import { Drill } from '../overview/drill';
 import type { Intent } from '../protocol/intents';
 import type { TraceRef } from '../protocol/routes';
-import { host, intend } from '../shell/connection';
+import { host } from '../shell/connection';
 import { useKeys } from '../shell/use-keys';
+import { useSlowIntent } from '../shell/use-slow-intent';
 import { Button } from '../ui/controls';
-import { Icon } from '../ui/icon';
+import { Icon, SPINNER } from '../ui/icon';
 
 /** The parts of the loop that stand on other pages, and in their headers. */
 
@@ -17,18 +17,11 @@ interface ActionProps {
   children: string;
 }
 
-/** It may wait on a model, and pressing it again meanwhile must not do the work twice. */
 function SlowAction({ intent, icon, label, shortcut, children }: ActionProps) {
-  const [busy, setBusy] = useState(false);
-  const act = async () => {
-    if (busy) return;
-    setBusy(true);
-    await intend(intent);
-    setBusy(false);
-  };
-  useKeys({ [shortcut.toLowerCase()]: act });
+  const { busy, start } = useSlowIntent(intent);
+  useKeys({ [shortcut.toLowerCase()]: start });
   return (
-    <Button icon={busy ? 'loading codicon-modifier-spin' : icon} label={label} shortcut={shortcut} onClick={act}>
+    <Button icon={busy ? SPINNER : icon} label={label} shortcut={shortcut} onClick={start}>
       {children}
     </Button>
   );

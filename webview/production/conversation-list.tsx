@@ -2,8 +2,8 @@ import { useRef } from 'preact/hooks';
 import type { Conversation, ConversationFilter } from '../../core/insight/production/conversations';
 import { SIGNALS } from '../../core/insight/production/signals';
 import { plural } from '../../core/util/format';
-import { Chip, SearchField } from '../overview/filter-bar';
-import { ROW_HEIGHT } from '../overview/result-list';
+import { ListRow, ROW_HEIGHT } from '../overview/list-row';
+import { SearchBar } from '../overview/search-bar';
 import { useListFocus } from '../overview/use-list-focus';
 import { useRows } from '../overview/use-rows';
 import { resultRoute, type RouteOf } from '../protocol/routes';
@@ -25,25 +25,25 @@ function chipsOf({ signal, unfinished, liked, failedTool, failedBy }: Conversati
     failedTool: failedTool !== undefined && `Failed tool: ${failedTool}`,
     failedBy: failedBy && `Failed: ${failedBy.evaluator}`,
   };
-  return Object.entries(texts).flatMap(([field, text]) => (text ? [{ field, text }] : []));
+  return Object.entries(texts).filter((chip): chip is [string, string] => Boolean(chip[1]));
 }
 
 function ConversationRow({ conversation }: { conversation: Conversation }) {
   const { status, question, answer, turns, signals } = conversation;
-  return (
-    <div class="ov-row" title={question}>
-      <div>
-        <StatusIcon status={status} />
-        <span class="clip">{question || conversation.case}</span>
-        {turns > 1 && <span class="ov-measures muted">{plural(turns, 'turn')}</span>}
-      </div>
-      <div class="ov-detail production-signals">
-        {signals.map((key) => (
-          <Badge tone={SIGNALS[key].weight >= GRAVE ? 'fail' : 'neutral'}>{SIGNALS[key].label}</Badge>
-        ))}
-        <span class="clip">{answer || <i>No answer</i>}</span>
-      </div>
+  const detail = (
+    <div class="production-signals">
+      {signals.map((key) => (
+        <Badge tone={SIGNALS[key].weight >= GRAVE ? 'fail' : 'neutral'}>{SIGNALS[key].label}</Badge>
+      ))}
+      <span class="clip">{answer || <i>No answer</i>}</span>
     </div>
+  );
+  return (
+    <ListRow tooltip={question} detail={detail}>
+      <StatusIcon status={status} />
+      <span class="clip">{question || conversation.case}</span>
+      {turns > 1 && <span class="ov-measures muted">{plural(turns, 'turn')}</span>}
+    </ListRow>
   );
 }
 
@@ -63,24 +63,14 @@ export function ConversationList({ run, start }: { run: string; start?: Conversa
 
   return (
     <div class="ov-results" ref={box}>
-      <div class="ov-filters">
-        <div class="toolbar">
-          <SearchField
-            label="Search ids, questions and answers"
-            value={filter.search}
-            onChange={(search) => set({ search })}
-            onLeave={focusList}
-          />
-        </div>
-        <div class="ov-chips">
-          <span class="muted" role="status">
-            {query.value && plural(indices.length, 'conversation')}
-          </span>
-          {chipsOf(filter).map(({ field, text }) => (
-            <Chip text={text} onRemove={() => set({ [field]: undefined })} />
-          ))}
-        </div>
-      </div>
+      <SearchBar
+        label="Search ids, questions and answers"
+        search={filter.search}
+        count={query.value ? plural(indices.length, 'conversation') : ''}
+        chips={chipsOf(filter)}
+        onChange={set}
+        onLeave={focusList}
+      />
       <Loaded query={query}>
         {({ total }) =>
           total === 0 ? (

@@ -1,12 +1,12 @@
-import './production.css';
 import type { ProductionPage as Figures } from '../../core/insight/production/page';
 import { plural } from '../../core/util/format';
 import { DrillScope } from '../overview/drill';
+import { Caveats } from '../overview/notes';
 import { formatRun } from '../overview/run-name';
 import { useQuery } from '../shell/use-query';
 import { Link } from '../ui/controls';
 import { Page, Section } from '../ui/page';
-import { Loaded, Notice } from '../ui/states';
+import { Loaded } from '../ui/states';
 import { GradeImport } from './actions';
 import { ConversationList } from './conversation-list';
 import { DriftSection } from './drift';
@@ -20,9 +20,7 @@ export function ProductionPage({ run }: { run: string }) {
       <Loaded query={query}>
         {(value) => (
           <DrillScope run={run}>
-            {value.caveats.map((caveat) => (
-              <Notice tone="error">{caveat}</Notice>
-            ))}
+            <Caveats caveats={value.caveats} />
             <div class="ov-columns">
               <div>
                 <Completion figures={value} />

@@ -3,8 +3,9 @@ import type { ProductionPage } from '../../core/insight/production/page';
 import type { Rate } from '../../core/insight/production/production';
 import { SIGNAL_KEYS, SIGNALS } from '../../core/insight/production/signals';
 import { formatCount, formatPercent, plural } from '../../core/util/format';
-import { Name } from '../overview/breakdowns';
 import { Drill } from '../overview/drill';
+import { Name } from '../overview/name';
+import { UnknownFigures } from '../overview/notes';
 import type { Route } from '../protocol/routes';
 import { Icon } from '../ui/icon';
 import { Section } from '../ui/page';
@@ -76,17 +77,9 @@ export function Signals({ figures }: Figures) {
             ),
         )}
       </div>
-      {unknown.length > 0 && (
-        <p class="ov-note">
-          Unknown:{' '}
-          {unknown.map(({ label, needs = 'a conversation' }, index) => (
-            <>
-              {index > 0 && ', '}
-              <abbr title={`It needs ${needs}.`}>{label.toLowerCase()}</abbr>
-            </>
-          ))}
-        </p>
-      )}
+      <UnknownFigures
+        figures={unknown.map(({ label, needs = 'a conversation' }) => ({ label, why: `It needs ${needs}.` }))}
+      />
     </Section>
   );
 }

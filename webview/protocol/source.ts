@@ -30,8 +30,12 @@ export function findResult(source: DataSource, ref: TraceRef): { run: Run; resul
   return { run, result, attempt: findAttempt(result, ref.attempt) };
 }
 
-export function findBody(source: DataSource, ref: TraceRef): Body {
-  const { attempt } = findResult(source, ref);
+export function findStored(source: DataSource, ref: TraceRef): { run: Run; result: Result; attempt: Attempt } {
+  const { run, result, attempt } = findResult(source, ref);
   if (!attempt) throw new UserError(`This run holds no such attempt of ${labelOf(ref)}.`);
-  return source.body(ref.run, attempt);
+  return { run, result, attempt };
+}
+
+export function findBody(source: DataSource, ref: TraceRef): Body {
+  return source.body(ref.run, findStored(source, ref).attempt);
 }

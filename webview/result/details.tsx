@@ -1,8 +1,8 @@
 import { Badge } from '../ui/controls';
+import { Pairs } from '../ui/pairs';
 import { formatMoment } from '../ui/time';
 import { Content } from './content';
 import { useInspection } from './inspection';
-import { Pairs } from './pairs';
 
 function badges(names: readonly string[], descriptions: Record<string, string> = {}) {
   const described = new Map(Object.entries(descriptions));

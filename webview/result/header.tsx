@@ -1,9 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import { passesOf } from '../../core/insight/results';
-import { totalTokens } from '../../core/trace/queries';
 import type { Status } from '../../core/trace/verdict';
-import { formatCost, formatDuration, oneLine, plural } from '../../core/util/format';
+import { plural } from '../../core/util/format';
 import { MakeCase } from '../production/actions';
 import { refOf, resultRoute, type TraceRef } from '../protocol/routes';
 import { intend } from '../shell/connection';
@@ -13,10 +11,12 @@ import { Badge, Button, Link, Select } from '../ui/controls';
 import { PreviousNext } from '../ui/previous-next';
 import { STATUS_WORDS, StatusIcon } from '../ui/icon';
 import { Page } from '../ui/page';
+import { ShortcutsButton } from '../ui/shortcuts';
 import { formatMoment } from '../ui/time';
 import type { Heading } from './data/heading';
 import { isEditable } from './inspection';
-import { Shortcuts } from './shortcuts';
+import { RESULT_SHORTCUTS } from './shortcuts';
+import { Spent } from './spent';
 
 interface Choice {
   label: string;
@@ -60,22 +60,15 @@ function Switch({ label, choices }: { label: string; choices: readonly Choice[] 
   );
 }
 
-/** An imported trace's id means little to a reader, so it goes by its question. */
-const titleOf = ({ run, result }: Heading) => (run.imported && oneLine(result.question)) || result.case;
-
 function Facts({ heading }: { heading: Heading }) {
-  const { run, suite, result, attempt } = heading;
-  const { latency_ms, usage, cost_usd } = attempt?.stats ?? {};
-  const tokens = totalTokens(usage);
+  const { run, title, suite, result, attempt } = heading;
   return (
     <>
       <Link title="Open the run's overview" to={{ page: 'overview', run: run.id }}>
         {suite?.name ?? result.suite}, {formatMoment(run.created_at)}
       </Link>
-      {titleOf(heading) !== result.case && result.case.length <= READABLE_ID && <span>id {result.case}</span>}
-      {latency_ms !== undefined && <span>{formatDuration(latency_ms)}</span>}
-      {tokens !== undefined && <span>{plural(tokens, 'token')}</span>}
-      {cost_usd !== undefined && <span>{formatCost(cost_usd)}</span>}
+      {title && result.case.length <= READABLE_ID && <span>id {result.case}</span>}
+      <Spent stats={attempt?.stats} />
       {attempt?.graded === false && <Badge>not graded</Badge>}
       {run.kind === 'grade' && <Badge title="A stored trace, graded again with no call to the agent.">re-graded</Badge>}
     </>
@@ -85,7 +78,6 @@ function Facts({ heading }: { heading: Heading }) {
 /** The frame of the result page: what this is, and the ways to its neighbours. */
 export function ResultFrame({ heading, children }: { heading: Heading; children: ComponentChildren }) {
   const { run, result, attempt, failures } = heading;
-  const [help, setHelp] = useState(false);
   const ref = refOf(run.id, attempt ?? result);
   const entries = heading.entries.map(({ config, status }) => ({
     label: config ?? 'default',
@@ -110,7 +102,6 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
     m: () => entries.length > 1 && cycle(entries, 1),
     d: diff,
     o: openCase,
-    '?': () => setHelp(true),
   });
 
   const actions = (
@@ -119,7 +110,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
       {openCase && <Button icon="play" label="Run this case again" onClick={() => intend({ kind: 'runCase', ref })} />}
       {openCase && <Button icon="go-to-file" label="Open the case's YAML" shortcut="O" onClick={openCase} />}
       {diff && <Button icon="git-compare" label="Diff with the last pass" shortcut="D" onClick={diff} />}
-      <Button icon="record-keys" label="Keyboard shortcuts" shortcut="?" onClick={() => setHelp(true)} />
+      <ShortcutsButton keys={RESULT_SHORTCUTS} />
     </>
   );
   const hasOtherFailures = failures.previous ?? failures.next;
@@ -153,13 +144,12 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
   return (
     <Page
       bare
-      title={titleOf(heading)}
+      title={heading.title ?? result.case}
       icon={attempt && <StatusIcon status={attempt.status} />}
       facts={facts}
       actions={actions}
     >
       {children}
-      {help && <Shortcuts onClose={() => setHelp(false)} />}
     </Page>
   );
 }

@@ -1,27 +1,11 @@
-import '../content/content.css';
-import './result.css';
-import './steps/steps.css';
-import { refOf, type RouteOf, type TraceRef } from '../protocol/routes';
+import { refOf, type RouteOf } from '../protocol/routes';
 import { useQuery } from '../shell/use-query';
 import { Page } from '../ui/page';
 import { Empty, Loaded, Loading } from '../ui/states';
-import type { Digest } from './data/digest';
 import type { Heading } from './data/heading';
 import { ResultFrame } from './header';
-import { InspectionContext, useNewInspection } from './inspection';
+import { Inspector } from './inspector';
 import { Summary } from './summary';
-import { Trajectory } from './trajectory';
-
-function Inspector({ of, heading, digest, step }: { of: TraceRef; heading: Heading; digest: Digest; step?: number }) {
-  return (
-    <InspectionContext.Provider value={useNewInspection(of, heading, digest, step)}>
-      <div class="inspector">
-        <Summary />
-        <Trajectory />
-      </div>
-    </InspectionContext.Provider>
-  );
-}
 
 function NotStored({ heading }: { heading: Heading }) {
   if (heading.run.state === 'running') return <Loading text="Running…" />;
@@ -48,7 +32,11 @@ export function ResultPage({ route }: { route: RouteOf<'result'> }) {
     <ResultFrame heading={heading}>
       {ref ? (
         <Loaded query={digest}>
-          {(value) => <Inspector key={ref.attempt} of={ref} heading={heading} digest={value} step={route.step} />}
+          {(value) => (
+            <Inspector key={ref.attempt} of={ref} heading={heading} digest={value} step={route.step}>
+              <Summary />
+            </Inspector>
+          )}
         </Loaded>
       ) : (
         <NotStored heading={heading} />

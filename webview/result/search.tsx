@@ -2,6 +2,7 @@ import { useMemo, useRef } from 'preact/hooks';
 import { plural } from '../../core/util/format';
 import { useKeys } from '../shell/use-keys';
 import { useQuery } from '../shell/use-query';
+import { Link } from '../ui/controls';
 import { useInspection } from './inspection';
 
 /** What the user searches the trace for, and where it is. The text follows them from tab to tab. */
@@ -54,12 +55,7 @@ export function FoundElsewhere({ search: { found } }: { search: Search }) {
   return (
     <p class="muted found-elsewhere">
       Found in{' '}
-      {others.map(({ tab, words }, index) => [
-        index > 0 && ' and ',
-        <button type="button" class="link" onClick={() => setView(tab)}>
-          {words}
-        </button>,
-      ])}
+      {others.map(({ tab, words }, index) => [index > 0 && ' and ', <Link to={() => setView(tab)}>{words}</Link>])}
     </p>
   );
 }

@@ -2,10 +2,10 @@ import { useMemo } from 'preact/hooks';
 import type { Usage } from '../../core/trace/trace';
 import { sumKnown } from '../../core/util/collections';
 import { formatCost, formatCount, formatDuration, formatPercent } from '../../core/util/format';
+import { Pairs } from '../ui/pairs';
 import { Table, type Column } from '../ui/table';
 import { sharesOf, type Share } from './data/shares';
 import { useInspection } from './inspection';
-import { Pairs } from './pairs';
 import { KindIcon, KINDS } from './steps/kinds';
 
 const MAX_SHARES = 100;

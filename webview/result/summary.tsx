@@ -9,7 +9,6 @@ import { Notice } from '../ui/states';
 import { Content, quoted } from './content';
 import type { Flag } from './data/flags';
 import { isInAnswer, useInspection } from './inspection';
-
 import { Verdicts } from './verdicts/verdicts';
 
 function FlagLine({ flag: { title, detail, evidence } }: { flag: Flag }) {
@@ -45,14 +44,13 @@ function Flags() {
 }
 
 /** Why the agent broke, where no verdict has said so, and what it printed last. */
-export function Breakdown() {
+export function AgentError() {
   const { digest, setView } = useInspection();
   const { error, logEnd, verdicts } = digest;
   if (error === undefined) return null;
   const told = verdicts.map(({ reason }) => reason).join('\n');
   return (
     <div class="section">
-      {' '}
       {!told.includes(error) && (
         <Notice tone="error">
           <strong>The agent broke.</strong>
@@ -66,7 +64,7 @@ export function Breakdown() {
           <pre>{logEnd}</pre>
           <Link to={() => setView('log')}>Open the log</Link>
         </Fold>
-      )}{' '}
+      )}
     </div>
   );
 }
@@ -127,17 +125,17 @@ export function QuestionAndAnswer() {
 export function Summary() {
   const { ref, heading, digest } = useInspection();
   return (
-    <div class="summary">
+    <>
       {heading.damage.length > 0 && <Notice tone="error">{heading.damage.join(' ')}</Notice>}
       {digest.verdicts.length > 0 && (
         <Section title="Verdicts">
           <Verdicts />
         </Section>
       )}
-      <Breakdown />
+      <AgentError />
       <QuestionAndAnswer />
       <TriageBar of={ref} />
       <Flags />
-    </div>
+    </>
   );
 }

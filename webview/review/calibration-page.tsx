@@ -10,7 +10,7 @@ import {
 } from '../../core/insight/review/wording';
 import { formatInterval } from '../../core/insight/wording';
 import { formatCount, plural } from '../../core/util/format';
-import { Name } from '../overview/breakdowns';
+import { Name } from '../overview/name';
 import type { AnswerOf } from '../protocol/queries';
 import { refOf } from '../protocol/routes';
 import { intend } from '../shell/connection';
@@ -19,6 +19,7 @@ import { useQuery } from '../shell/use-query';
 import { Badge, Button, Link, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { Pairs } from '../ui/pairs';
 import { Empty, Loaded, Notice } from '../ui/states';
 import { Table, type Column } from '../ui/table';
 import { titleOf } from './item-words';
@@ -123,11 +124,7 @@ function Disagreement({ label }: { label: Label }) {
         <span class="rv-why clip muted">{evaluator}</span>
       </div>
       <p class="verbatim">{titleOf({ text: assertion, pattern })}</p>
-      <dl class="pairs">
-        {Object.entries({ Answer: answer, Judge: reason, Reviewer: note }).map(
-          ([term, text]) => text && [<dt>{term}</dt>, <dd>{text}</dd>],
-        )}
-      </dl>
+      <Pairs pairs={{ Answer: answer, Judge: reason, Reviewer: note }} />
     </li>
   );
 }

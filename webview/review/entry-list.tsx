@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { ROW_HEIGHT } from '../overview/result-list';
+import { ListRow, ROW_HEIGHT } from '../overview/list-row';
 import type { Route } from '../protocol/routes';
 import { go, useRemembered } from '../shell/navigation';
 import { VirtualList } from '../ui/virtual-list';
@@ -29,12 +29,7 @@ export function EntryList<Item>({ label, items, start = 0, routeOf, title, detai
         selected={Math.min(selected, items.length - 1)}
         onSelect={(_item, index) => setSelected(index)}
         onOpen={(item) => go(routeOf(item))}
-        row={(item) => (
-          <div class="ov-row">
-            <div>{title(item)}</div>
-            <div class="ov-detail clip">{detail(item)}</div>
-          </div>
-        )}
+        row={(item) => <ListRow detail={detail(item)}>{title(item)}</ListRow>}
       />
     </div>
   );

@@ -1,9 +1,10 @@
 import type { FailureMap, HeatCell } from '../../core/insight/review/failures';
 import type { ReviewSummary } from '../../core/insight/review/summary';
+import { capitalised } from '../../core/insight/wording';
 import { formatCount, plural } from '../../core/util/format';
-import { capitalised, Name } from '../overview/breakdowns';
 import { Drill } from '../overview/drill';
 import { Grid } from '../overview/grid';
+import { Name } from '../overview/name';
 import { host } from '../shell/connection';
 import type { Asked } from '../shell/use-query';
 import { Section } from '../ui/page';

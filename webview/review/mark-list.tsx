@@ -11,7 +11,7 @@ import { titleOf, wordFor } from './item-words';
 import { NoteField } from './note-field';
 import type { SheetItem } from './sheet';
 
-type Save = (marks: MarkChange[]) => Promise<boolean>;
+export type Save = (marks: MarkChange[]) => Promise<boolean>;
 
 const opposite = (side: Side): Side => (side === 'pass' ? 'fail' : 'pass');
 const markOf = ({ evaluator, finding }: SheetItem, human: Side | null): MarkChange => ({ evaluator, finding, human });

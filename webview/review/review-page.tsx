@@ -1,37 +1,24 @@
-import { useState } from 'preact/hooks';
 import { QUEUE_REASONS } from '../../core/insight/review/queue';
-import type { MarkChange } from '../../core/insight/review/reviewed';
 import { labelOf } from '../../core/trace/result-key';
-import { formatCount, oneLine } from '../../core/util/format';
+import { formatCount } from '../../core/util/format';
 import { refOf, resultRoute, type RouteOf, type TraceRef } from '../protocol/routes';
-import type { Digest } from '../result/data/digest';
-import type { Heading } from '../result/data/heading';
-import { InspectionContext, useNewInspection } from '../result/inspection';
-import { Shortcuts } from '../result/shortcuts';
-import { Breakdown, QuestionAndAnswer } from '../result/summary';
-import { Trajectory } from '../result/trajectory';
+import { Inspector } from '../result/inspector';
+import { AgentError, QuestionAndAnswer } from '../result/summary';
 import { intend } from '../shell/connection';
 import { go, useRemembered } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
 import { useQuery } from '../shell/use-query';
-import { Badge, Button, Link } from '../ui/controls';
+import { Badge, Link } from '../ui/controls';
 import { PreviousNext } from '../ui/previous-next';
 import { StatusIcon } from '../ui/icon';
 import { Page } from '../ui/page';
+import { ShortcutsButton } from '../ui/shortcuts';
 import { Loaded } from '../ui/states';
 import { BlindSwitch } from './blind-switch';
-import { MarkList } from './mark-list';
+import { MarkList, type Save } from './mark-list';
 import type { Sheet } from './sheet';
 import { REVIEW_SHORTCUTS } from './shortcuts';
 import { TriageBar } from './triage-bar';
-
-interface DeskProps {
-  of: TraceRef;
-  heading: Heading;
-  digest: Digest;
-  sheet: Sheet;
-  save: (marks: MarkChange[]) => Promise<boolean>;
-}
 
 function QueueStanding({ reasons, queue }: Sheet) {
   if (!queue) return null;
@@ -46,26 +33,21 @@ function QueueStanding({ reasons, queue }: Sheet) {
   );
 }
 
-function Desk({ of, heading, digest, sheet, save }: DeskProps) {
+function Desk({ of, sheet, save }: { of: TraceRef; sheet: Sheet; save: Save }) {
   return (
-    <InspectionContext.Provider value={useNewInspection(of, heading, digest)}>
-      <div class="inspector rv-desk">
-        <div class="summary">
-          <Breakdown />
-          <QuestionAndAnswer />
-          {sheet.items.length > 0 && <MarkList items={sheet.items} save={save} />}
-          {sheet.hidden ? (
-            <p class="section rv-aside">The judge's verdicts appear once you have chosen yours.</p>
-          ) : (
-            <>
-              <TriageBar of={of} alone />
-              <QueueStanding {...sheet} />
-            </>
-          )}
-        </div>
-        <Trajectory />
-      </div>
-    </InspectionContext.Provider>
+    <div class="rv-desk">
+      <AgentError />
+      <QuestionAndAnswer />
+      {sheet.items.length > 0 && <MarkList items={sheet.items} save={save} />}
+      {sheet.hidden ? (
+        <p class="section rv-aside">The judge's verdicts appear once you have chosen yours.</p>
+      ) : (
+        <>
+          <TriageBar of={of} alone />
+          <QueueStanding {...sheet} />
+        </>
+      )}
+    </div>
   );
 }
 
@@ -74,7 +56,6 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
   const { sampling } = route;
   const [blind, setBlind] = useRemembered('blind', route.blind);
   const [peeked, setPeeked] = useRemembered('peeked', !route.blind);
-  const [help, setHelp] = useState(false);
   const asked = useQuery('heading', route.ref);
   const heading = asked.value;
   const ref = heading?.attempt ? refOf(route.ref.run, heading.attempt) : route.ref;
@@ -84,8 +65,8 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
   if (!hidden && !peeked) setPeeked(true);
 
   const moveTo = (other: TraceRef | undefined) => other && go({ ...route, ref: other, blind }, { replace: true });
-  useKeys({ n: () => moveTo(queue?.next), p: () => moveTo(queue?.previous), '?': () => setHelp(true) });
-  const save = (marks: MarkChange[]) => intend({ kind: 'review', ref, marks, sampling, blind: !peeked });
+  useKeys({ n: () => moveTo(queue?.next), p: () => moveTo(queue?.previous) });
+  const save: Save = (marks) => intend({ kind: 'review', ref, marks, sampling, blind: !peeked });
 
   const facts = (
     <>
@@ -105,10 +86,10 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
   const actions = (
     <>
       <BlindSwitch blind={blind} onChange={setBlind} />
-      <Button icon="record-keys" label="Keyboard shortcuts" shortcut="?" onClick={() => setHelp(true)} />
+      <ShortcutsButton keys={REVIEW_SHORTCUTS} />
     </>
   );
-  const name = (heading?.run.imported && oneLine(heading.result.question)) || labelOf(ref);
+  const name = heading?.title ?? labelOf(ref);
   const parts = heading && digest.value && query.value && { heading, digest: digest.value, sheet: query.value };
   return (
     <Page
@@ -119,9 +100,12 @@ export function ReviewPage({ route }: { route: RouteOf<'review'> }) {
       actions={actions}
     >
       <Loaded query={{ value: parts, error: asked.error ?? digest.error ?? query.error }}>
-        {(loaded) => <Desk of={ref} save={save} {...loaded} />}
+        {({ sheet, ...attempt }) => (
+          <Inspector of={ref} {...attempt}>
+            <Desk of={ref} sheet={sheet} save={save} />
+          </Inspector>
+        )}
       </Loaded>
-      {help && <Shortcuts keys={REVIEW_SHORTCUTS} onClose={() => setHelp(false)} />}
     </Page>
   );
 }

@@ -2,17 +2,14 @@ import { hasGoneWrong } from '../../core/insight/results';
 import { queueOf, type QueueEntry, type Sampling } from '../../core/insight/review/queue';
 import { attemptKey, isOverride, itemsOf, markOn, type Item } from '../../core/insight/review/reviewed';
 import { suggestionFor } from '../../core/insight/review/suggest';
-import { labelOf } from '../../core/trace/result-key';
-import { UserError } from '../../core/util/errors';
 import { refOf, type TraceRef } from '../protocol/routes';
-import { findResult, type DataSource } from '../protocol/source';
+import { findStored, type DataSource } from '../protocol/source';
 
 function findReviewed(source: DataSource, ref: TraceRef) {
-  const { run, result, attempt } = findResult(source, ref);
-  if (!attempt) throw new UserError(`This run holds no such attempt of ${labelOf(ref)}.`);
+  const { run, attempt } = findStored(source, ref);
   const key = attemptKey(attempt);
   const reviews = source.reviews(ref.run);
-  return { run, result, attempt, reviews, review: reviews.find((each) => each.attempt === key) };
+  return { run, attempt, reviews, review: reviews.find((each) => each.attempt === key) };
 }
 
 export function triageOf(source: DataSource, ref: TraceRef) {

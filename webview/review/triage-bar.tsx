@@ -1,5 +1,4 @@
-import './review.css';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import {
   failureRouteSchema,
   ROUTES,
@@ -7,16 +6,17 @@ import {
   type Triage,
   type TriageChange,
 } from '../../core/insight/review/reviewed';
+import { capitalised } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
-import { capitalised } from '../overview/breakdowns';
 import type { AnswerOf } from '../protocol/queries';
 import type { TraceRef } from '../protocol/routes';
 import { host, intend } from '../shell/connection';
 import { go } from '../shell/navigation';
 import { useKeys } from '../shell/use-keys';
 import { useQuery } from '../shell/use-query';
+import { useSlowIntent } from '../shell/use-slow-intent';
 import { Badge, Button, Link } from '../ui/controls';
-import { Icon } from '../ui/icon';
+import { Icon, SPINNER } from '../ui/icon';
 import { Notice } from '../ui/states';
 import { LabelSelect } from './label-select';
 import { NoteField } from './note-field';
@@ -46,7 +46,7 @@ function ReadOnlyTriage({ triage, suggestion }: State) {
   return (
     <section class="section rv-triage" aria-label="Triage">
       <div class="rv-line">
-        <h2>Triage</h2>
+        <h2 class="caption">Triage</h2>
         <TriageBadges {...triage} suggestion={suggestion} />
       </div>
       {triage.note && <p class="verbatim">{triage.note}</p>}
@@ -57,7 +57,7 @@ function ReadOnlyTriage({ triage, suggestion }: State) {
 function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: TraceRef; state: State }) {
   const box = useRef<HTMLElement>(null);
   const note = useRef<HTMLTextAreaElement>(null);
-  const [asking, setAsking] = useState(false);
+  const { busy: asking, start: askJudge } = useSlowIntent({ kind: 'suggestLabel', ref });
   const save = (change: TriageChange) => {
     box.current?.scrollIntoView({ block: 'nearest' });
     return intend({ kind: 'review', ref, triage: change });
@@ -68,24 +68,18 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
     toggle: () => save({ route: route === triage.route ? null : route }),
   }));
   const accept = suggestion && (() => save({ label: suggestion.label }));
-  const canAsk = triage.label === undefined && !asking;
-  const askJudge = async () => {
-    setAsking(true);
-    await intend({ kind: 'suggestLabel', ref });
-    setAsking(false);
-  };
   useKeys({
     ...Object.fromEntries(routes.map(({ key, toggle }) => [key, toggle])),
     l: () => box.current?.querySelector('select')?.focus(),
     L: accept,
-    S: canAsk ? askJudge : undefined,
+    S: triage.label === undefined ? askJudge : undefined,
     w: () => note.current?.focus(),
   });
 
   return (
     <section ref={box} class="section rv-triage" aria-label="Triage">
       <div class="rv-line">
-        <h2>Triage</h2>
+        <h2 class="caption">Triage</h2>
         <div class="segments" role="group" aria-label="Route">
           {routes.map(({ route, key, toggle }) => (
             <Button label={ROUTES[route]} shortcut={`Shift+${key}`} pressed={route === triage.route} onClick={toggle}>
@@ -97,7 +91,7 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
           <LabelSelect labels={labels} value={triage.label} onChange={(label) => save({ label })} />
           {triage.label === undefined && (
             <Button
-              icon={asking ? 'loading codicon-modifier-spin' : 'sparkle'}
+              icon={asking ? SPINNER : 'sparkle'}
               label="Ask the judge for a label"
               shortcut="Shift+S"
               disabled={asking}

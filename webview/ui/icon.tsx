@@ -3,6 +3,8 @@ import type { Status } from '../../core/trace/verdict';
 
 export type Tone = Status | 'info' | 'neutral';
 
+export const SPINNER = 'loading codicon-modifier-spin';
+
 /** A codicon. Without a label it is decoration, which screen readers skip. */
 export function Icon({ name, label, tone }: { name: string; label?: string; tone?: string }) {
   const classes = `codicon codicon-${name}${tone ? ` tone-${tone}` : ''}`;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Asked } from '../shell/use-query';
-import { Icon, type Tone } from './icon';
+import { Icon, SPINNER, type Tone } from './icon';
 
 export function Empty({
   icon = 'info',
@@ -24,7 +24,7 @@ export function Empty({
 export function Loading({ text = 'Loading…' }: { text?: string }) {
   return (
     <div class="state loading" role="status">
-      <Icon name="loading codicon-modifier-spin" />
+      <Icon name={SPINNER} />
       <p>{text}</p>
     </div>
   );

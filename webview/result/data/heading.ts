@@ -1,5 +1,6 @@
 import { hasGoneWrong } from '../../../core/insight/results';
 import type { Result } from '../../../core/store/records';
+import { oneLine } from '../../../core/util/format';
 import { refOf, type TraceRef } from '../../protocol/routes';
 import { findResult, type DataSource } from '../../protocol/source';
 
@@ -13,6 +14,8 @@ export function headingOf(source: DataSource, ref: TraceRef) {
   const refTo = (other: Result | undefined) => other && refOf(ref.run, other);
   return {
     run: { id, kind, created_at, git, imported, state: run.state },
+    /** An imported trace's id means little to a reader, so it goes by its question. */
+    title: (imported && oneLine(result.question)) || undefined,
     suite: header.suites.find(({ file }) => file === result.suite),
     result: {
       ...result,

@@ -1,5 +1,4 @@
 import type { Evidence, Location } from '../../../core/trace/verdict';
-
 import { intend } from '../../shell/connection';
 import { Badge, Link } from '../../ui/controls';
 import { Paged } from '../../ui/paged';

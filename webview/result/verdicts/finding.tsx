@@ -5,6 +5,10 @@ import { Badge } from '../../ui/controls';
 import { Icon } from '../../ui/icon';
 import { EvidenceList, SourceLink } from './evidence';
 
+const MET = { name: 'check', label: 'Met' };
+const NOT_MET = { name: 'close', label: 'Not met' };
+const NOT_SEEN = { name: 'circle-slash', label: 'Not seen' };
+
 export function findingTone(finding: Finding) {
   const status = findingStatus(finding);
   return status === 'ungraded' ? 'neutral' : status;
@@ -19,11 +23,7 @@ export function FindingItem({ finding, verdict }: { finding: Finding; verdict: n
   const tone = findingTone(finding);
   return (
     <li class="finding">
-      <Icon
-        name={met ? 'check' : 'close'}
-        tone={tone}
-        label={met ? 'Met' : finding.verdict === UNSEEN ? 'Not seen' : 'Not met'}
-      />
+      <Icon {...(met ? MET : finding.verdict === UNSEEN ? NOT_SEEN : NOT_MET)} tone={tone} />
       <div class="finding-title">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {text} {(pattern === 'bonus' || pattern === 'forbidden') && <Badge>{pattern}</Badge>}{' '}

@@ -6,10 +6,10 @@ import { Badge, Button } from '../../ui/controls';
 import { StatusIcon } from '../../ui/icon';
 import { Fold } from '../../ui/page';
 import { Paged } from '../../ui/paged';
+import { Pairs } from '../../ui/pairs';
 import { Notice } from '../../ui/states';
 import { inReadingOrder, evidenceOf } from '../data/citations';
 import { useInspection } from '../inspection';
-import { Pairs } from '../pairs';
 import { EvidenceList, SourceLink } from './evidence';
 import { FindingItem } from './finding';
 import { formatScore, Judging } from './judging';
@@ -61,7 +61,6 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
       </div>
       <div class="verdict-body">
         <Clamp lines={status === 'pass' ? 3 : 8}>
-          {' '}
           <p class="verbatim">{reason}</p>
         </Clamp>
         {findings.length > 0 ? (
@@ -86,7 +85,6 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
 export function Verdicts() {
   const { digest } = useInspection();
   const all = inReadingOrder(digest.verdicts);
-
   const passed = all.filter(({ verdict }) => verdict.status === 'pass');
   const others = all.slice(0, all.length - passed.length);
   const cards = (items: typeof all) => (

@@ -1,0 +1,20 @@
+import type { ComponentChildren } from 'preact';
+
+/** In pixels, as lists.css lays it out. */
+export const ROW_HEIGHT = 44;
+
+interface ListRowProps {
+  tooltip?: string;
+  /** The second line. */
+  detail: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function ListRow({ tooltip, detail, children }: ListRowProps) {
+  return (
+    <div class="ov-row" title={tooltip}>
+      <div>{children}</div>
+      <div class="ov-detail clip">{detail}</div>
+    </div>
+  );
+}
