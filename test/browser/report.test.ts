@@ -87,6 +87,8 @@ test('a long list draws few rows, reaches its end, searches, and keeps its place
   await page.getByRole('heading', { level: 1, name: 'Results' }).waitFor();
   await soon(async () => (await firstLines(page))[0]).toBe('case-1000');
   expect(await rows(page).count()).toBeLessThan(60);
+  await page.setViewportSize({ width: 1200, height: 3000 });
+  await soon(() => firstLines(page)).toContain('case-64');
 
   const selected = () => page.getByRole('listbox').getByRole('option', { selected: true }).innerText();
   await page.getByRole('listbox').press('End');

@@ -152,3 +152,9 @@ test('the report shows triage, as text, with no means to change it', async () =>
   expect(await triage.locator('button, select, textarea, img').count()).toBe(0);
   expect(await button(page, 'Review the judge').count()).toBe(0);
 });
+
+test('a forbidden entry that the agent broke reads as violated', async () => {
+  const { root, run } = await shop();
+  const { page } = await openLivePanel(root, { page: 'result', ...refTo(run, 'weak') });
+  await page.getByRole('button', { name: 'Recommends a 65 W monitor forbidden violated' }).waitFor();
+});

@@ -1,7 +1,7 @@
 import type { ComparedSide, Comparison, FigureChange, TraitChange } from '../../core/insight/compare';
 import { FIGURES, formatFigure } from '../../core/insight/figures';
 import { formatChange, formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
-import { formatCount } from '../../core/util/format';
+import { formatPercent } from '../../core/util/format';
 import type { RouteOf } from '../protocol/routes';
 import { go, useRemembered } from '../shell/navigation';
 import { useQuery } from '../shell/use-query';
@@ -89,11 +89,11 @@ function Side({ name, side }: { name: string; side: ComparedSide }) {
 
 function TraitChanges({ traits, onChoose }: { traits: TraitChange[]; onChoose: (trait: string) => void }) {
   const gainCell = ({ before, after }: TraitChange) => {
-    const gain = after.pass - before.pass;
+    const gain = (after.pass - before.pass) / after.total;
     if (gain === 0) return <span class="muted">0</span>;
     return (
       <strong class={gain > 0 ? 'tone-pass' : 'tone-fail'}>
-        {(gain > 0 ? '+' : '−') + formatCount(Math.abs(gain))}
+        {(gain > 0 ? '+' : '−') + formatPercent(Math.abs(gain)).replace('%', '')}
       </strong>
     );
   };
@@ -108,7 +108,7 @@ function TraitChanges({ traits, onChoose }: { traits: TraitChange[]; onChoose: (
     },
     { title: 'Base', cell: ({ before }) => <Rate summary={before} /> },
     { title: 'New', cell: ({ after }) => <Rate summary={after} /> },
-    { title: 'Passes', numeric: true, cell: gainCell },
+    { title: 'Points', numeric: true, cell: gainCell },
   ];
   return (
     <Section title="By trait">

@@ -30,16 +30,11 @@ function chipsOf({ signal, unfinished, liked, failedTool, failedBy }: Conversati
 
 function ConversationRow({ conversation }: { conversation: Conversation }) {
   const { status, question, answer, turns, signals } = conversation;
-  const detail = (
-    <div class="production-signals">
-      {signals.map((key) => (
-        <Badge tone={SIGNALS[key].weight >= GRAVE ? 'fail' : 'neutral'}>{SIGNALS[key].label}</Badge>
-      ))}
-      <span class="clip">{answer || <i>No answer</i>}</span>
-    </div>
-  );
+  const badges = signals.map((key) => (
+    <Badge tone={SIGNALS[key].weight >= GRAVE ? 'fail' : 'neutral'}>{SIGNALS[key].label}</Badge>
+  ));
   return (
-    <ListRow tooltip={question} detail={detail}>
+    <ListRow tooltip={question} badges={badges} detail={answer || <i>No answer</i>}>
       <StatusIcon status={status} />
       <span class="clip">{question || conversation.case}</span>
       {turns > 1 && <span class="ov-measures muted">{plural(turns, 'turn')}</span>}

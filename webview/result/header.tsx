@@ -117,6 +117,14 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
   const facts = (
     <>
       <Facts heading={heading} />
+      {hasOtherFailures && (
+        <div class="actions">
+          {failures.place > 0
+            ? `Failure ${failures.place} of ${failures.count}`
+            : `${plural(failures.count, 'failure')} in this run`}
+          <PreviousNext noun="failure" among={failures} moveTo={moveTo} />
+        </div>
+      )}
       <div class="switches">
         {result.config !== null && <Switch label="Matrix entry" choices={entries} />}
         {attempts.length > 1 && (
@@ -128,14 +136,6 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
               {passesOf(result)} of {result.repeats ?? attempts.length} passed
             </span>
             {result.flaky && <Badge tone="error">flaky</Badge>}
-          </div>
-        )}
-        {hasOtherFailures && (
-          <div class="actions">
-            {failures.place > 0
-              ? `Failure ${failures.place} of ${failures.count}`
-              : `${plural(failures.count, 'failure')} in this run`}
-            <PreviousNext noun="failure" among={failures} moveTo={moveTo} />
           </div>
         )}
       </div>

@@ -12,11 +12,12 @@ interface EntryListProps<Item> {
   start?: number;
   routeOf: (item: Item) => Route;
   title: (item: Item) => ComponentChildren;
+  badges?: (item: Item) => ComponentChildren;
   detail: (item: Item) => string;
 }
 
 /** A page's list of attempts. It takes the focus, and keeps its place for the way back. */
-export function EntryList<Item>({ label, items, start = 0, routeOf, title, detail }: EntryListProps<Item>) {
+export function EntryList<Item>({ label, items, start = 0, routeOf, title, badges, detail }: EntryListProps<Item>) {
   const [selected, setSelected] = useRemembered('selected', start);
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => box.current?.querySelector<HTMLElement>('.virtual-list')?.focus(), []);
@@ -29,7 +30,11 @@ export function EntryList<Item>({ label, items, start = 0, routeOf, title, detai
         selected={Math.min(selected, items.length - 1)}
         onSelect={(_item, index) => setSelected(index)}
         onOpen={(item) => go(routeOf(item))}
-        row={(item) => <ListRow detail={detail(item)}>{title(item)}</ListRow>}
+        row={(item) => (
+          <ListRow badges={badges?.(item)} detail={detail(item)}>
+            {title(item)}
+          </ListRow>
+        )}
       />
     </div>
   );

@@ -37,11 +37,9 @@ export function FailuresPage({ run, filter }: RouteOf<'failures'>) {
                   <>
                     <StatusIcon status={failure.status} />
                     <span class="clip">{labelOf(failure)}</span>
-                    <span class="ov-measures">
-                      <TriageBadges {...failure} />
-                    </span>
                   </>
                 )}
+                badges={(failure) => <TriageBadges {...failure} />}
                 detail={({ note, reason, question }) => note ?? (reason || question)}
               />
             </div>

@@ -147,7 +147,7 @@ function JudgeReview({ of: ref, state: { isJudged, marked, overrides } }: { of: 
           <Icon name="person" tone="info" />
           <span class="verbatim">
             <strong>Overridden to {human}:</strong> {assertion ?? evaluator}
-            {note && <span class="muted"> {note}</span>}
+            {note && <span class="muted">{`\n${note}`}</span>}
           </span>
         </p>
       ))}

@@ -29,11 +29,19 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   const prefix = useId();
   const box = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
+  const [height, setHeight] = useState(0);
   const [cursor, setCursor] = useState(-1);
   const selected = props.selected ?? cursor;
   const first = Math.max(0, Math.min(topRow, items.length - 1) - OVERSCAN);
-  const end = Math.min(items.length, topRow + Math.ceil(innerHeight / rowHeight) + OVERSCAN);
+  const end = Math.min(items.length, topRow + Math.ceil(height / rowHeight) + OVERSCAN);
 
+  useLayoutEffect(() => {
+    const list = box.current;
+    if (!list) return undefined;
+    const observer = new ResizeObserver(() => setHeight(list.clientHeight));
+    observer.observe(list);
+    return () => observer.disconnect();
+  }, []);
   useLayoutEffect(() => onRange?.(first, end), [first, end]);
   useLayoutEffect(() => {
     const list = box.current;

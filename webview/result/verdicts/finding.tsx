@@ -14,7 +14,17 @@ export function findingTone(finding: Finding) {
   return status === 'ungraded' ? 'neutral' : status;
 }
 
-export const judgeWord = ({ verdict }: Finding) => verdict.replaceAll('_', ' ');
+/** The judge rules on "does not X", so beside the text X its own word would say the opposite. */
+const FORBIDDEN_WORDS: Record<string, string> = {
+  met: 'avoided',
+  partly: 'partly violated',
+  missed: 'violated',
+  contradicted: 'violated',
+};
+
+export function judgeWord({ verdict, pattern }: Finding): string {
+  return (pattern === 'forbidden' && FORBIDDEN_WORDS[verdict]) || verdict.replaceAll('_', ' ');
+}
 
 /** One assertion or criterion. One that was met takes a line until it is opened. */
 export function FindingItem({ finding, verdict }: { finding: Finding; verdict: number }) {
@@ -27,7 +37,7 @@ export function FindingItem({ finding, verdict }: { finding: Finding; verdict: n
       <div class="finding-title">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {text} {(pattern === 'bonus' || pattern === 'forbidden') && <Badge>{pattern}</Badge>}{' '}
-          {finding.verdict !== 'met' && <Badge tone={tone}>{judgeWord(finding)}</Badge>}
+          {(finding.verdict !== 'met' || pattern === 'forbidden') && <Badge tone={tone}>{judgeWord(finding)}</Badge>}
         </button>
         <SourceLink at={at} verdict={verdict} finding={id} />
       </div>
