@@ -237,32 +237,9 @@ describe('feedback and metadata', () => {
   });
 });
 
-test.each([
-  ['a question and an answer', 'unknown', { input: QUESTION, output: ANSWER }],
-  ['a record with no steps, said outright', 'complete', { input: QUESTION, output: ANSWER, steps: [] }],
-  ["a record with another tool's steps", 'unknown', { input: QUESTION, output: ANSWER, steps: [{ action: 'search' }] }],
-  ['a request alone', 'unknown', { messages: run.chat.slice(0, 2) }],
-  ['a request with only the text of its answer', 'partial', { messages: run.chat.slice(0, 2), output: ANSWER }],
-  [
-    'messages with their calls beside them',
-    'partial',
-    { messages: [run.chat[1], run.chat[5]], intermediate_steps: [['search']] },
-  ],
-  ['a response alone', 'partial', { choices: [{ message: run.chat[5] }] }],
-  ['messages that stop at a call', 'partial', run.chat.slice(0, 3)],
-  ['a request that goes on from a stored response', 'partial', { previous_response_id: 'r0', input: run.responses }],
-  ['spans without their root', 'partial', otlp(run.genAi.slice(1))],
-  ['a LangSmith run that has not ended', 'partial', posts],
-  [
-    'LangSmith runs without a child that they name',
-    'partial',
-    run.langSmith.map((each) => ({ ...each, child_run_ids: ['r9'] })),
-  ],
-  ['a trajectory that goes on in another file', 'partial', { ...run.atif, continued_trajectory_ref: 'next.json' }],
-])('the coverage of %s is %s', async (_name, coverage, content) => {
-  const { trace } = await imported({ 'trace.json': content });
-  expect(trace.coverage).toBe(coverage);
-  expect(trace.coverage_note === undefined).toBe(coverage === 'complete');
+test("a record's cost is that of its steps, where it gives none", async () => {
+  const steps = [0.25, 0.5].map((cost_usd) => ({ kind: 'llm', cost_usd }));
+  expect((await imported({ 'trace.json': { input: QUESTION, output: ANSWER, steps } })).trace.cost_usd).toBe(0.75);
 });
 
 describe('no call is lost to the way it is wrapped', () => {

@@ -47,7 +47,7 @@ export class Collector implements Finder {
   read({ value, damage, place, size }: Document): void {
     this.place = place;
     if (damage) this.noteDamage(damage);
-    else if (!this.log.add(value, this) && !recognise(value, this) && !this.log.passesOver(value)) {
+    else if (!this.log.add(value, this) && !recognise(value, this) && !this.log.passesOver(value, this)) {
       this.unknown('');
     }
     if (this.pieces.length === 0) return;

@@ -47,6 +47,7 @@ function readSpan(span: JsonObject, resource: JsonObject): Span {
     name: textOf(span.name) ?? '',
     start: milliseconds(span.startTimeUnixNano ?? span.start_time_unix_nano),
     end: milliseconds(span.endTimeUnixNano ?? span.end_time_unix_nano),
+    cut: hasDropped(span),
     error: errorOfStatus(span.status),
     attributes: attributesOf(span.attributes),
     events: objectsOf(span.events).map(({ name, attributes }) => ({
@@ -55,6 +56,20 @@ function readSpan(span: JsonObject, resource: JsonObject): Span {
     })),
     resource,
   };
+}
+
+const DROPPED = [
+  'droppedAttributesCount',
+  'droppedEventsCount',
+  'dropped_attributes_count',
+  'dropped_events_count',
+  'otel.dropped_attributes_count',
+  'otel.dropped_events_count',
+];
+
+/** Whether a span, or Jaeger's tags of one, counts anything as dropped. */
+export function hasDropped(fields: JsonObject): boolean {
+  return DROPPED.some((key) => (numberOf(fields[key]) ?? 0) > 0);
 }
 
 export function errorOfStatus(value: Maybe): string | undefined {

@@ -7,6 +7,7 @@ import { traceOfUtterances } from '../messages';
 import { countOf, readUsage } from '../usage';
 import { idOf, known, objectOf, objectsOf, textOf, timeOf } from '../values';
 import { markPartial, type Format } from './format';
+import { markUnfinished } from './open-ends';
 
 function messageOf(step: JsonObject, agent: JsonObject): Utterance {
   const role = step.source === 'agent' ? 'assistant' : step.source === 'user' ? 'user' : 'system';
@@ -38,12 +39,15 @@ class Trajectories {
   readonly utterances: Utterance[] = [];
   /** Part of the run is in another file. */
   elsewhere = false;
+  /** The numbers of the steps skip one. */
+  skips = false;
 
   add(trajectory: JsonObject, within: string | undefined, depth: number): void {
     if (depth > MAX_DEPTH) throw tooDeep('The sub-agents are');
     const embedded = new Map(objectsOf(trajectory.subagent_trajectories).map((each) => [each.trajectory_id, each]));
     this.elsewhere ||= trajectory.continued_trajectory_ref != null;
-    for (const step of objectsOf(trajectory.steps)) {
+    for (const [index, step] of objectsOf(trajectory.steps).entries()) {
+      this.skips ||= (countOf(step.step_id) ?? 0) > index + 1;
       // What a sub-agent was handed of its parent's history is counted there.
       if (step.is_copied_context === true && within !== undefined) continue;
       const said = { ...messageOf(step, objectOf(trajectory.agent)), within };
@@ -72,6 +76,8 @@ export const readAtif: Format = (record, sink) => {
   trajectories.add(record, undefined, 1);
   const trace = traceOfUtterances(trajectories.utterances);
   if (trajectories.elsewhere) markPartial(trace, "A sub-agent's steps, or the rest of the run, are in another file.");
+  if (trajectories.skips) markPartial(trace, 'The numbers of the steps show that some are missing.');
+  if (record.final_metrics == null) markUnfinished(trace);
   const {
     total_prompt_tokens = null,
     total_completion_tokens = null,

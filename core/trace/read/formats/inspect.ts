@@ -2,7 +2,7 @@ import { asText, isObject, type Json, type JsonObject } from '../../../util/json
 import { addUsage } from '../../queries';
 import type { Verdict } from '../../verdict';
 import { checkDepth } from '../limits';
-import { readUtterances } from '../message/shapes';
+import { MessageReader, readUtterances } from '../message/shapes';
 import { traceOfUtterances } from '../messages';
 import { traceOfSpans } from '../spans';
 import { countOf, readUsage } from '../usage';
@@ -58,8 +58,8 @@ export const readInspectSample: Format = (record, sink) => {
   checkDepth(record);
   const { attachments, ...rest } = record;
   const sample = objectOf(resolved(rest, objectOf(attachments)));
-  const said = readUtterances(sample.messages);
-  const told = traceOfUtterances(said.length > 0 ? said : readUtterances(sample.input, 'user'));
+  const { utterances: said, unread } = new MessageReader().read(sample.messages);
+  const told = traceOfUtterances(said.length > 0 ? said : readUtterances(sample.input, 'user'), unread);
   const spans = spansOfEvents(sample);
   const trace = spans.some((span) => span.facts?.kind === 'llm')
     ? { ...traceOfSpans(spans), conversation: told.conversation }

@@ -8,6 +8,7 @@ import { traceOfSpans } from '../spans';
 import { countOf, inclusiveUsage, readUsage } from '../usage';
 import { decoded, idOf, isoTime, known, listOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
 import { markPartial, recordsOf, type Assemble, type Format } from './format';
+import { markUnfinished } from './open-ends';
 import { readScores, type Score } from './scores';
 
 /** The API writes camelCase, and the Python SDK and the exports to storage write snake_case. */
@@ -86,7 +87,7 @@ const assemble: Assemble = (pieces, id) => {
   const records = recordsOf(pieces);
   const about = records.find((record) => !isObservation(record) && !isScore(record)) ?? {};
   const spans = records.filter(isObservation).map(spanOf);
-  const trace = traceOfSpans(spans, { input: decoded(about.input), output: about.output });
+  const trace = markUnfinished(traceOfSpans(spans, { input: decoded(about.input), output: about.output }));
   const ids = new Set(spans.map((span) => span.id));
   if (listOf(about.observations).some((id) => typeof id === 'string' && !ids.has(id))) {
     markPartial(trace, 'The export leaves out observations that its trace names.');

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../util/collections';
+import { groupBy, sum } from '../../../util/collections';
 import { isObject, type JsonObject } from '../../../util/json';
 import { MAX_DEPTH, tooDeep } from '../limits';
 import { LANGSMITH_KINDS } from '../span/conventions';
@@ -20,6 +20,7 @@ import {
   type Maybe,
 } from '../values';
 import { markPartial, recordsOf, type Assemble, type Format, type Sink } from './format';
+import { markUnfinished } from './open-ends';
 import { readScores, type Score } from './scores';
 
 /** LangSmith's inputs and outputs are always objects, so any other value is put under a key of this name. */
@@ -93,11 +94,19 @@ const assemble: Assemble = (pieces, id) => {
       .sort((a, b) => Number(a.end_time != null) - Number(b.end_time != null))
       .reduce((run, later) => ({ ...run, ...known(later) })),
   );
-  const trace = traceOfSpans(runs.map(spanOf));
+  const trace = markUnfinished(traceOfSpans(runs.map(spanOf)));
   const children = runs.flatMap((run) => [...listOf(run.child_run_ids), ...listOf(run.direct_child_run_ids)]);
   if (children.some((id) => !versions.has(id)))
     markPartial(trace, 'The export leaves out child runs that its runs name.');
+  if (runs.some((run) => run.run_type == null && run.start_time == null)) {
+    markPartial(trace, 'The log has the end of a run and not its start, which says what ran.');
+  }
   const root = runs.find((run) => run.parent_run_id == null) ?? {};
+  // LangSmith adds the tokens of all the runs below into the root's.
+  const below = sum(runs.map((run) => (run !== root && run.run_type === 'llm' ? (countOf(run.total_tokens) ?? 0) : 0)));
+  if (root.run_type !== 'llm' && below > 0 && below < (countOf(root.total_tokens) ?? 0)) {
+    markPartial(trace, 'The root run counts more tokens than its model calls, so some of those are missing.');
+  }
   const { feedback, verdicts } = readScores(scoresOf(root, records.filter(isFeedback)));
   // The SDK copies its own settings into each run's metadata.
   const own = Object.entries(objectOf(objectOf(decoded(root.extra)).metadata)).filter(

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../util/json';
-import { attributesOf, errorOfStatus, hexId, readOtlp } from '../otlp';
+import { attributesOf, errorOfStatus, hasDropped, hexId, readOtlp } from '../otlp';
 import type { Span } from '../span/span';
 import { keysOf } from '../span/stated';
 import { traceOfSpans } from '../spans';
 import { firstOf, known, listOf, numberOf, objectOf, objectsOf, textOf, timeOf, type Maybe } from '../values';
 import type { Assemble, Format, Sink } from './format';
+import { markUnfinished } from './open-ends';
 import { readOwnExport } from './own-export';
 
 /** The ids that traces are grouped by. Resources also name hosts, users and paths, which are left out. */
@@ -26,7 +27,9 @@ function metadataOf(spans: readonly Span[]): JsonObject | undefined {
 function assembler(format: string): Assemble {
   return (pieces, id) => {
     const spans = pieces.flatMap(({ span }) => span ?? []).sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
-    return readOwnExport(spans) ?? { format, id, trace: traceOfSpans(spans), metadata: metadataOf(spans) };
+    return (
+      readOwnExport(spans) ?? { format, id, trace: markUnfinished(traceOfSpans(spans)), metadata: metadataOf(spans) }
+    );
   };
 }
 
@@ -64,6 +67,7 @@ export const readJaegerTrace: Format = (record, sink) => {
         name: textOf(span.operationName) ?? '',
         start: start && start / 1000,
         end: start && duration !== undefined ? (start + duration) / 1000 : undefined,
+        cut: hasDropped(attributes),
         error: failed ? (textOf(attributes['otel.status_description']) ?? '') : undefined,
         attributes,
         events: events.map((fields) => ({ name: textOf(fields.event) ?? '', attributes: fields })),
@@ -109,6 +113,7 @@ export const readSdkSpan: Format = (span, sink) => {
       end:
         momentOf(firstOf(span, ['end_time', 'endTime', 'endTimeUnixNano'])) ??
         (start && microseconds !== undefined ? start + microseconds / 1000 : undefined),
+      cut: hasDropped(span),
       error: errorOfStatus(span.status ?? { code: span.status_code ?? null, message: span.status_message ?? null }),
       // Phoenix moves OpenInference's kind out of the attributes.
       attributes: span.span_kind == null ? attributes : { 'openinference.span.kind': span.span_kind, ...attributes },

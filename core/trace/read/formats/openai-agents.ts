@@ -6,6 +6,7 @@ import { traceOfSpans } from '../spans';
 import { readUsage } from '../usage';
 import { idOf, known, objectOf, textOf, timeOf } from '../values';
 import { recordsOf, type Assemble, type Format } from './format';
+import { markUnfinished } from './open-ends';
 
 const KINDS: Record<string, StepKind> = {
   agent: 'agent',
@@ -59,10 +60,11 @@ const assemble: Assemble = (pieces, id) => {
     return kindIn(KINDS, type) === 'llm' && (output ?? response ?? _response) != null;
   });
   const about = records.find((record) => record.object === 'trace') ?? {};
+  const trace = traceOfSpans(spans.map((span) => spanOf(span, repliesRecorded)));
   return {
     format: 'openai-agents',
     id,
-    trace: traceOfSpans(spans.map((span) => spanOf(span, repliesRecorded))),
+    trace: markUnfinished(trace),
     metadata: known({ ...objectOf(about.metadata), name: about.workflow_name, session_id: about.group_id }),
   };
 };

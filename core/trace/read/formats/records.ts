@@ -1,3 +1,4 @@
+import { sumKnown } from '../../../util/collections';
 import { UserError } from '../../../util/errors';
 import { asText, isObject, type Json, type JsonObject } from '../../../util/json';
 import { addUsage, toolCalls } from '../../queries';
@@ -23,6 +24,7 @@ import {
   type Maybe,
 } from '../values';
 import { markPartial, type Format, type Imported } from './format';
+import { markOpenEnds } from './open-ends';
 import { brokenVerdict, feedbackIn, importedVerdict, scoreVerdict } from './scores';
 
 const LISTS = ['messages', 'traj', 'history', 'trajectory', 'conversation', 'transcript', 'chat', 'items', 'contents'];
@@ -70,18 +72,6 @@ export function apiOf(messages: Maybe): string {
   return 'openai-chat';
 }
 
-/** A log may stop anywhere, so what it leaves open is missing, not absent. */
-export function markOpenEnds(trace: Trace): Trace {
-  const last = trace.steps.at(-1);
-  if (trace.output === null && last?.kind === 'tool' && last.status === 'unknown' && last.output === undefined) {
-    markPartial(trace, 'The messages stop at a tool call with no result, so the agent may have gone on.');
-  }
-  if (!trace.conversation.some(({ role }) => role === 'user')) {
-    markPartial(trace, 'The messages do not start at the question, so earlier steps may be missing.');
-  }
-  return trace;
-}
-
 function listIn(request: JsonObject): Json[] | undefined {
   for (const key of LISTS_AND_QUESTIONS) {
     // Tables often hold a list of messages as JSON text.
@@ -110,7 +100,8 @@ function conversationIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> 
 
   const model = textOf(request.model);
   if (model) for (const said of reader.utterances) said.model ??= model;
-  const trace = markOpenEnds(traceOfUtterances(reader.utterances, reader.unread));
+  const trace = traceOfUtterances(reader.utterances, reader.unread);
+  markOpenEnds(trace, record.error != null || verdictsIn(record, trace).length > 0);
   if (request.previous_response_id != null)
     markPartial(trace, 'The request goes on from a response that is not in it.');
   if (answeredApart && last.results.length === 0)
@@ -144,6 +135,7 @@ function exchangeIn(record: JsonObject): Pick<Imported, 'format' | 'trace'> | un
     if (Array.isArray(record.steps)) {
       trace.steps = readReportedSteps(record.steps);
       trace.usage = readUsage(record.usage) ?? addUsage(trace.steps.map((step) => step.usage));
+      trace.cost_usd = countOf(record.cost_usd) ?? sumKnown(trace.steps.map((step) => step.cost_usd));
       Object.assign(trace, { coverage: 'complete', coverage_note: undefined });
     }
   } catch (error) {

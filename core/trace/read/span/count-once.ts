@@ -23,6 +23,7 @@ function absorb(kept: Node, copy: Node): void {
   kept.input ??= copy.input;
   kept.output ??= copy.output;
   kept.finish ??= copy.finish;
+  kept.cut &&= copy.cut;
   if (!kept.prompt?.length) kept.prompt = copy.prompt;
   if (!kept.reply?.length) kept.reply = copy.reply;
   if (kept.kind === 'tool' && copy.span.error !== undefined)

@@ -1,5 +1,7 @@
+import { groupBy } from '../../../util/collections';
 import { plural } from '../../../util/format';
 import type { Trace } from '../../trace';
+import { isSpoken } from '../message/utterance';
 import { hasEnded } from './span';
 import type { Node } from './tree';
 
@@ -33,16 +35,43 @@ function gapOf(nodes: readonly Node[], models: Node[], tools: Node[], missingPar
   if (missingParents > 0) {
     return `The trace lacks ${plural(missingParents, 'span')} that others name as their parent, so more may be missing.`;
   }
-  if (nodes.some(({ span, parent, unrecorded }) => !parent && !unrecorded && !hasEnded(span))) {
+  // Plumbing that its author never closed hides nothing, once the run around it is over.
+  const mayHideSteps = ({ kind, parent }: Node) => !parent || (kind !== undefined && kind !== 'other');
+  if (nodes.some((node) => !node.unrecorded && !hasEnded(node.span) && mayHideSteps(node))) {
     return 'The trace was recorded before the run had ended.';
   }
-  if (tools.some((tool) => !tool.unrecorded)) return undefined;
-  const unseen = ({ reply, finish, span }: Node) =>
-    finish === undefined
-      ? !reply?.length && span.error === undefined
-      : ASKED_FOR_TOOLS.test(finish) && !reply?.some((said) => said.calls.length > 0);
-  if (models.some(unseen)) {
-    return "The trace records neither tool runs nor the model's replies, so it cannot show which tools were called.";
+  const cut = nodes.find((node) => node.cut && node.kind !== 'other');
+  if (cut) return `The recorder cut the span "${cut.span.name}" to fit its limits on attributes or events.`;
+
+  const unseen = models.filter(asksUnseen).length;
+  if (tools.every((tool) => tool.unrecorded)) {
+    const isSilent = ({ reply, finish, span }: Node) =>
+      finish === undefined && !reply?.length && span.error === undefined;
+    if (unseen > 0 || models.some(isSilent)) {
+      return "The trace records neither tool runs nor the model's replies, so it cannot show which tools were called.";
+    }
+  }
+  if (unseen > tools.filter((tool) => !tool.request).length) {
+    return 'The model stopped to call a tool more often than the trace records one.';
+  }
+  const lost = callOnlyInHistory(models, tools);
+  return lost && `A prompt holds a call to ${lost} that no span records, so more may be missing.`;
+}
+
+/** The model stopped for a tool, and its request is not recorded. */
+function asksUnseen({ reply, finish = '' }: Node): boolean {
+  return ASKED_FOR_TOOLS.test(finish) && !reply?.some((said) => said.calls.length > 0);
+}
+
+/** A prompt repeats the calls made since the user last spoke. Those before belong to another turn, or to an example. */
+function callOnlyInHistory(models: readonly Node[], tools: readonly Node[]): string | undefined {
+  const recorded = groupBy(tools, (tool) => tool.request?.call.name ?? tool.name);
+  for (const { prompt = [] } of models) {
+    const asked = prompt.findLastIndex((said) => said.role === 'user' && isSpoken(said) && said.results.length === 0);
+    const calls = prompt.slice(asked + 1).flatMap((said) => said.calls);
+    for (const [name, repeated] of groupBy(calls, (call) => call.name)) {
+      if (repeated.length > (recorded.get(name)?.length ?? 0)) return name;
+    }
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { sumKnown } from '../../../util/collections';
-import { isObject, type Json, type JsonObject } from '../../../util/json';
+import { isObject, tryParseJson, type Json, type JsonObject } from '../../../util/json';
 import { readCall } from '../message/parts';
 import { readUtterances } from '../message/shapes';
 import { join, utterance, type Utterance } from '../message/utterance';
@@ -16,6 +16,10 @@ const UUID = /^(?:invoke_agent )?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const DETAILS_EVENT = /^gen_ai\.(?:client\.inference|content)\./;
 /** Tools that the provider runs. Instrumentations leave them out of a reply's messages, and the raw reply has them. */
 const HOSTED_CALL = /"(?:\w+_search|code_interpreter|mcp|image_generation)_call"|"server_tool_use"/;
+
+/** How a reply starts where it is recorded as JSON, and not as the model's own words. */
+const REPLY_AS_JSON =
+  /^\s*[[{][^]{0,400}?(?:"role"\s*:\s*"(?:assistant|model)"|"(?:parts|choices|generations|tool_calls|toolCallId)"\s*:)/;
 
 /** What a span means. What its container says wins over its attributes. */
 export function factsOf(span: Span): Facts {
@@ -34,6 +38,7 @@ export function factsOf(span: Span): Facts {
     reply: own.reply,
     callId: own.callId ?? idOf(stated.get('callId')),
     responseId: own.responseId ?? textOf(stated.get('responseId')),
+    cut: span.cut,
     finish: textOf(firstItem(stated.get('finish'))),
     model: own.model ?? textOf(stated.get('model')),
     cost: own.cost ?? count('cost') ?? sumKnown([count('inputCost'), count('outputCost')]),
@@ -60,7 +65,7 @@ export function factsOf(span: Span): Facts {
   }
   if (kind === 'llm' || facts.input === undefined) facts.prompt ??= promptOf(span, attributes, stated.get('system'));
   if (kind === 'llm' || facts.output === undefined) facts.reply ??= messagesOf(span, attributes, 'reply');
-  if (kind === 'llm') readModelCall(facts, stated.get('replyCalls'));
+  if (kind === 'llm') readModelCall(facts, attributes, stated.get('replyCalls'));
   return facts;
 }
 
@@ -104,13 +109,19 @@ function promptOf(span: Span, attributes: JsonObject, system: Maybe): Utterance[
 }
 
 /** Where a model call's messages have no place of their own, they are in its raw input and output. */
-function readModelCall(facts: Facts, replyCalls: Maybe): void {
+function readModelCall(facts: Facts, attributes: JsonObject, replyCalls: Maybe): void {
   facts.prompt ??= readUtterances(decoded(facts.input), 'user');
   const { output } = facts;
   // The AI SDK records a reply's text and its calls in two attributes.
   const calls = objectsOf(decoded(replyCalls)).map((call) => readCall(call));
   if (calls.length > 0) facts.reply ??= [{ ...utterance('assistant', textOf(output)), calls }];
   if (output !== undefined && (!facts.reply || HOSTED_CALL.test(textOf(output) ?? ''))) facts.reply = rawReply(output);
+
+  // What could not be parsed has been taken for the model's words.
+  const words = facts.reply?.[0]?.text;
+  const isUnparsed = words === output || keysOf('reply').some((key) => attributes[key] === words);
+  if (isUnparsed && isCutShort(words)) Object.assign(facts, { cut: true, reply: undefined });
+  if (isCutShort(replyCalls)) facts.cut = true;
 
   // Each item of one response may be recorded as a message of its own.
   const [reply, ...rest] = facts.reply ?? [];
@@ -119,6 +130,11 @@ function readModelCall(facts: Facts, replyCalls: Maybe): void {
   facts.reply = [reply];
   facts.usage ??= reply.usage;
   facts.model ??= reply.model;
+}
+
+/** A limit on an attribute's length leaves JSON that cannot be parsed. */
+function isCutShort(reply: Maybe): boolean {
+  return typeof reply === 'string' && REPLY_AS_JSON.test(reply) && tryParseJson(reply) === undefined;
 }
 
 function rawReply(raw: Json): Utterance[] | undefined {

@@ -20,6 +20,8 @@ export interface Facts {
   model?: string;
   usage?: Usage;
   cost?: number;
+  /** A limit of the recorder dropped or shortened some of what it held. */
+  cut?: boolean;
 }
 
 /** A span of any container. LangSmith's runs, Langfuse's observations and the like are read into it too. */
@@ -36,6 +38,8 @@ export interface Span {
   end?: number;
   /** It is known to have ended, though not when. */
   ended?: boolean;
+  /** The recorder says that it dropped some of the attributes or events. */
+  cut?: boolean;
   /** Set, if only to empty text, where it failed. */
   error?: string;
   attributes: JsonObject;

@@ -51,7 +51,8 @@ export function buildTree(spans: readonly Span[]): Tree {
   }
   const roots = nodes.filter((node) => !node.parent);
   // An agent that another service called is whole without its caller's span. A tool server alone is not.
-  const wasCalled = roots.length === 1 && roots[0]?.span.remoteParent && nodes.some((node) => node.kind === 'llm');
+  const [top, other] = roots;
+  const wasCalled = !other && top?.span.remoteParent && top.kind !== 'tool' && nodes.some(({ kind }) => kind === 'llm');
   const missing = new Set(wasCalled ? [] : roots.flatMap((root) => root.span.parentId ?? []));
   for (const root of roots) place(root, 1, 0);
   for (const node of nodes) {
