@@ -197,6 +197,7 @@ export async function regradeRun(
       tags: options.tags ?? [],
       // The commit says which agent made the traces.
       git: header.git,
+      ran_at: header.ran_at ?? header.created_at,
       selection: selectionFingerprint(tasks, source.results.length) ?? header.selection,
       parents: [header.id],
       imported: header.imported,

@@ -82,13 +82,9 @@ export class History {
   *of(suite: string, caseId: string): Generator<PastResult> {
     const lineStart = JSON.stringify({ suite, case: caseId }).slice(0, -1);
     let passed = 0;
-    for (const id of (this.ids ??= this.store.runIds())) {
-      const run = this.open(id, suite);
-      if (!run?.index) continue;
-      for (const result of run.index.resultsAt(lineStart)) {
-        yield { run: { header: run.header, folder: run.folder }, result };
-      }
-      passed += run.index.attemptCount;
+    for (const { header, folder, index } of this.runsOf(suite)) {
+      for (const result of index.resultsAt(lineStart)) yield { run: { header, folder }, result };
+      passed += index.attemptCount;
       if (passed >= HISTORY_ATTEMPTS) return;
     }
   }
@@ -106,8 +102,23 @@ export class History {
     return this.recent(suite, caseId, config, 1)[0];
   }
 
+  /** Newest traces first. A re-grade stands just ahead of the run that it was made from, however late it was made. */
+  private *runsOf(suite: string): Generator<Required<KnownRun>> {
+    const regrades: Required<KnownRun>[] = [];
+    const ranAt = ({ header }: KnownRun) => header.ran_at ?? header.created_at;
+    for (const id of (this.ids ??= this.store.runIds())) {
+      const run = this.open(id, suite);
+      if (!run) continue;
+      const place = regrades.findIndex((other) => ranAt(other) < ranAt(run));
+      const ahead = place < 0 ? regrades.length : place;
+      if (run.header.ran_at) regrades.splice(ahead, 0, run);
+      else yield* [...regrades.splice(0, ahead), run];
+    }
+    yield* regrades;
+  }
+
   /** The run with its index, if it holds the suite. */
-  private open(id: string, suite: string): KnownRun | undefined {
+  private open(id: string, suite: string): Required<KnownRun> | undefined {
     try {
       let run = this.runs.get(id);
       if (run === undefined) {
@@ -116,8 +127,7 @@ export class History {
         this.runs.set(id, run);
       }
       if (!run?.header.suites.some(({ file }) => file === suite)) return undefined;
-      run.index ??= new RunIndex(run.folder);
-      return run;
+      return { ...run, index: (run.index ??= new RunIndex(run.folder)) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.runs.set(id, null);

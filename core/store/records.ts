@@ -34,6 +34,8 @@ export const headerSchema = z.object({
   id: z.string(),
   kind: z.enum(['run', 'grade', 'import', 'merge']),
   created_at: z.string(),
+  /** For a re-grade, when its traces were made. That, not `created_at`, says which agent they show. */
+  ran_at: z.string().optional(),
   tags: z.array(z.string()),
   git: z.object({ commit: z.string(), branch: z.string().optional(), dirty: z.boolean() }).optional(),
   /** `plan` is the fingerprint of the whole selection, which every shard of one run shares. */
@@ -132,6 +134,8 @@ export const bodySchema = z.object({
   exchanges: z.array(exchangeSchema).optional(),
   /** What the agent printed. */
   log: z.string().optional(),
+  /** The last few cases that its worker had served, whose state it may have met. */
+  served_before: z.array(z.string()).optional(),
 });
 export type Body = z.infer<typeof bodySchema>;
 

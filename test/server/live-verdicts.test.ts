@@ -258,3 +258,17 @@ test.each([
   const shown = await session.open(NAME).verdicts();
   expect(shown.map((line) => /=> (\w+)/.exec(line)[1])).toEqual(['ungraded', 'ungraded']);
 });
+
+test('grading an old run again does not make its traces the latest', async () => {
+  const { json, write, open } = await editor({
+    'agent.mjs': "export default () => 'It charges at 65 W';",
+    'casetrace.yaml': 'target: { module: { path: agent.mjs } }\n',
+    [NAME]: CASES,
+  });
+  const before = await json(['run']);
+  write('agent.mjs', AGENT);
+  await json(['run']);
+  const regraded = await json(['grade', before.run]);
+  expect((await json(['grade', regraded.run])).summary.fail).toBe(1);
+  expect(await open(NAME).verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
+});
