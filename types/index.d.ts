@@ -85,6 +85,8 @@ export interface AgentRequest {
   config: (JsonObject & { name: string }) | null;
   /** From 1. */
   attempt: number;
+  /** What the reply to the turn before held under this key. Absent in the first turn. */
+  state?: Json;
 }
 
 /** A step as an agent reports it. */
@@ -100,6 +102,8 @@ export interface AgentReply {
   cost_usd?: number;
   /** The model that `usage` is priced by. */
   model?: string;
+  /** Handed back with the next turn of the same attempt, and not stored: your own history, say. */
+  state?: Json;
 }
 
 export type Agent = (request: AgentRequest) => string | AgentReply | Promise<string | AgentReply>;

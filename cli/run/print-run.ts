@@ -40,8 +40,11 @@ function printResult(root: string, result: Result): void {
   const { shown, question } = result;
   const lines = [resultLine(root, result)];
   if (result.status === 'fail') {
-    lines.push(colors.dim(`  Asked:    ${plain(oneLine(question))}`));
-    lines.push(colors.dim(`  Answered: ${plain(oneLine(shown?.preview ?? ''))}`));
+    const turns = shown?.stats.turns ?? 1;
+    const [asked, answered] =
+      turns > 1 ? ['Asked in turn 1:   ', `Answered in turn ${turns}:`] : ['Asked:   ', 'Answered:'];
+    lines.push(colors.dim(`  ${asked} ${plain(oneLine(question))}`));
+    lines.push(colors.dim(`  ${answered} ${plain(oneLine(shown?.preview ?? ''))}`));
   }
   if (shown?.verdicts.length === 0) lines.push('  Nothing grades this case.');
   const open = shown?.verdicts.filter(({ status }) => status !== 'pass') ?? [];

@@ -75,7 +75,7 @@ export function trajectoryLines(trace: Trace, verdicts: readonly Verdict[], full
 
 /** One attempt in full: its verdicts, what was said, and the steps. */
 export function printTrace(root: string, result: Result, attempt: number, body: Body, full: boolean): void {
-  const { trace, verdicts, log } = body;
+  const { trace, verdicts, log, served_before } = body;
   const heading = (text: string) => print(`\n${colors.bold(text)}`);
   print(resultLine(root, result));
   if (result.attempts.length > 1) {
@@ -89,6 +89,11 @@ export function printTrace(root: string, result: Result, attempt: number, body: 
   if (verdicts.length > 0) heading('Verdicts');
   const passedLast = verdicts.toSorted((a, b) => Number(a.status === 'pass') - Number(b.status === 'pass'));
   for (const verdict of passedLast) printVerdict(root, verdict);
+
+  if (served_before && verdicts.some(({ status }) => status === 'fail')) {
+    const advice = 'If the agent keeps state, set isolate: true on the target.';
+    print(colors.dim(`  Its worker had just served ${plain(served_before.join(', '))}. ${advice}`));
+  }
 
   heading('Conversation');
   const answer = trace.output === null ? [] : [{ role: 'assistant', content: trace.output }];

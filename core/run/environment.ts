@@ -3,13 +3,16 @@ import { dirname, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Suite } from '../suite/suite';
 import type { Environment } from '../system/environment';
-import { readText } from '../system/files';
+import { isInside, readText } from '../system/files';
 import { UserError } from '../util/errors';
 import { isObject } from '../util/json';
 
-/** The variables of the `.env` files beside a suite's casetrace.yaml and beside the suite, which wins. */
+/** The variables of the `.env` files at the project's root, beside a suite's casetrace.yaml, and beside the suite. The last wins. */
 export function readDotEnv(suite: Suite, root: string): Environment {
-  const files = [suite.configFile ?? suite.file, suite.file].map((file) => resolve(root, dirname(file), '.env'));
+  const folders = [suite.configFile ?? suite.file, suite.file].map((file) => resolve(root, dirname(file)));
+  // A suite from elsewhere does not get this project's keys.
+  const isOurs = isInside(root, resolve(root, suite.file));
+  const files = (isOurs ? [root, ...folders] : folders).map((folder) => resolve(folder, '.env'));
   // A folder named .env is a Python virtual environment.
   const present = [...new Set(files)].filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
   return Object.assign({}, ...present.map((file) => parseEnv(readText(file)))) as Environment;
@@ -31,7 +34,7 @@ function expand<Settings>(settings: Settings, env: Environment, unset: (name: st
 export function expandEnv<Settings>(settings: Settings, env: Environment, where: string): Settings {
   return expand(settings, env, (name) => {
     throw new UserError(
-      `${where} uses \${env:${name}}, which is not set. Set it, or put it in a .env beside the file.`,
+      `${where} uses \${env:${name}}, which is not set. Set it, or put it in a .env beside the file or at the project's root.`,
     );
   });
 }

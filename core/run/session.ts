@@ -134,12 +134,17 @@ export class Session {
     };
   }
 
+  /** Settings that can work for no case are refused here, before a run is stored. */
+  async openTargets(): Promise<void> {
+    await Promise.all(this.suites.map((suite) => this.targetOf(suite)));
+  }
+
   async callAgent({ suite, case: each, entry }: Work, attempt: number, signal: AbortSignal): Promise<Body> {
     const target = await this.targetOf(suite);
     const request = { case: each.id, inputs: each.inputs, config: entry, attempt };
-    const { trace, log } = await target.attempt(request, { timeoutMs: suite.timeoutMs, signal });
+    const { trace, log, servedBefore } = await target.attempt(request, { timeoutMs: suite.timeoutMs, signal });
     const snapshot = { inputs: each.inputs, goal: each.metadata.goal, config: entry ?? undefined };
-    return { case: snapshot, trace, verdicts: [], log: log || undefined };
+    return { case: snapshot, trace, verdicts: [], log: log || undefined, served_before: servedBefore };
   }
 
   /** Grades a trace as `subject` demands. An agent that broke has nothing to grade. */
@@ -176,6 +181,7 @@ export class Session {
 
   async close(): Promise<void> {
     const closing = [...this.targets.values()].map(async (target) => (await target).close());
+    this.targets.clear();
     await Promise.allSettled([...closing, this.grader.close()]);
   }
 

@@ -1,6 +1,6 @@
 import type { Attempt, Planned, Result, Run } from '../store/records';
 import { missingAttempts } from '../store/results';
-import { Store } from '../store/store';
+import { Store, type NewRun } from '../store/store';
 import type { Suite } from '../suite/suite';
 import { keyOf, labelOf } from '../trace/result-key';
 import { MAX_REPEATS } from '../trace/status';
@@ -43,6 +43,8 @@ function taskOf(session: Session, work: Work, planned: Planned, stored: Attempt[
   };
 }
 
+const planOf = (tasks: readonly Task[]) => tasks.map((task) => task.planned);
+
 /** Runs the selected cases as a new run. A cancelled run resolves too, with what had finished. */
 export async function startRun(suites: readonly Suite[], selection: Selection, options: StartOptions): Promise<Run> {
   const { shard, retryOf, tags = [] } = options;
@@ -57,25 +59,19 @@ export async function startRun(suites: readonly Suite[], selection: Selection, o
   );
   const all = selected.map((work) => taskOf(session, work, plannedOf(work, session.redactor, options.repeats)));
   const tasks = shard ? inShard(all, shard) : all;
-  const writer = session.store.create(
-    {
-      kind: 'run',
-      tags,
-      git: await git,
-      shard: shard && {
-        ...shard,
-        plan: planFingerprint(
-          session.suites,
-          all.map((task) => task.planned),
-        ),
-      },
-      selection: selectionFingerprint(all, workOf(session.suites).length),
-      parents: retryOf === undefined ? undefined : [retryOf],
-      suites: session.suites.map((suite) => session.recordOf(suite)),
-    },
-    tasks.map((task) => task.planned),
-  );
-  return execute(session, writer, tasks);
+  const header: NewRun = {
+    kind: 'run',
+    tags,
+    git: await git,
+    shard: shard && { ...shard, plan: planFingerprint(session.suites, planOf(all)) },
+    selection: selectionFingerprint(all, workOf(session.suites).length),
+    parents: retryOf === undefined ? undefined : [retryOf],
+    suites: session.suites.map((suite) => session.recordOf(suite)),
+  };
+  return session.closeAfter(async () => {
+    await session.openTargets();
+    return execute(session, session.store.create(header, planOf(tasks)), tasks);
+  });
 }
 
 /** Goes on with a stored run, making only the attempts that it lacks. */

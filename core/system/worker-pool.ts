@@ -84,9 +84,14 @@ export class WorkerPool {
     else this.idle.push(worker);
   }
 
+  /** In place of `release`, for a worker that is to serve nobody else. It runs its exit handlers, and is ended. */
+  retire(worker: Worker): void {
+    void worker.close().then(() => this.all.delete(worker));
+  }
+
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all([...this.all].map((worker) => (this.idle.includes(worker) ? worker.close() : worker.stop())));
+    await Promise.all([...this.all].map((worker) => (worker.atWork ? worker.stop() : worker.close())));
   }
 
   /** Few start at once, and a waiter takes whichever worker is free first: quick functions never need many. */

@@ -1,6 +1,7 @@
 import type { Inputs, MatrixEntry } from '../suite/suite';
 import type { Limits } from '../system/limits';
 import type { Message } from '../trace/trace';
+import type { Json } from '../util/json';
 import type { Reply } from './reply';
 import type { Trajectory } from './trajectory';
 
@@ -17,6 +18,8 @@ export interface AttemptRequest {
 /** All that an agent is told. `messages` is the conversation so far, and ends with what the user has just said. */
 export interface TurnRequest extends AttemptRequest {
   messages: Message[];
+  /** What its reply to the turn before held under this key. */
+  state?: Json;
 }
 
 export type Outcome = { reply: Reply } | { fault: string };
@@ -34,6 +37,8 @@ export interface AgentSession {
   send(request: TurnRequest, limits: Limits): Promise<Turn>;
   /** What the agent was told to be, where that is known. */
   system?: string;
+  /** The last few cases that the same process served. */
+  servedBefore?: string[];
   end?(): void;
 }
 

@@ -1,6 +1,7 @@
 import { turnsOf } from '../suite/suite';
 import type { Limits } from '../system/limits';
 import { TRACE_VERSION, type Message, type Trace } from '../trace/trace';
+import type { Json } from '../util/json';
 import type { Agent, AttemptRequest, Turn } from './agent';
 import { readReport } from './report';
 import { joinTurns, reconcile, unknownTrajectory, type TimedTrajectory, type Trajectory } from './trajectory';
@@ -9,6 +10,7 @@ export interface AttemptResult {
   trace: Trace;
   /** What the agent printed. */
   log: string;
+  servedBefore?: string[];
 }
 
 function readTurn(turn: Turn, messages: Message[]): { output: string | null; error?: string; trajectory: Trajectory } {
@@ -39,6 +41,7 @@ export async function runAttempt(
   let [log, spentMs] = ['', 0];
   let output: string | null = null;
   let error: string | undefined;
+  let state: Json | undefined;
 
   const session = agent.begin(given);
   const prompts = new Set(session.system === undefined ? [] : [session.system]);
@@ -47,7 +50,11 @@ export async function runAttempt(
     for (const content of said.length > 0 ? said : [undefined]) {
       if (turns.length > 0) messages.push({ role: 'assistant', content: output ?? '' });
       if (content !== undefined) messages.push({ role: 'user', content });
-      const turn = await session.send({ case: id, inputs, messages, config, attempt }, { timeoutMs, spentMs, signal });
+      const turn = await session.send(
+        { case: id, inputs, messages, config, attempt, state },
+        { timeoutMs, spentMs, signal },
+      );
+      if ('reply' in turn) state = turn.reply.report?.state;
       const read = readTurn(turn, messages);
       ({ output, error } = read);
       const { prompts: own = [], ...trajectory } = read.trajectory;
@@ -70,5 +77,5 @@ export async function runAttempt(
     started_at: startedAt,
   };
   if (error !== undefined) trace.error = said.length > 1 ? `Turn ${turns.length} of ${said.length}: ${error}` : error;
-  return { trace, log };
+  return { trace, log, servedBefore: session.servedBefore };
 }

@@ -44,6 +44,7 @@ async function openAgent(
   const name = python?.function ?? module?.export ?? 'default';
   return functionAgent(
     { language, file: resolve(cwd, source.path), name, interpreter: source.interpreter, cwd, env },
+    settings.isolate ?? false,
     capture,
   );
 }

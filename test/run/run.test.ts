@@ -64,15 +64,18 @@ test('a suite with no target, or with an unset variable, is refused before anyth
   expect(existsSync(folder.path('.casetrace'))).toBe(false);
 });
 
-test('a .env beside the config is read, the real environment wins, and case text is never expanded', async () => {
+test('a .env at the root and one beside the config are read, the real environment wins, and case text is never expanded', async () => {
   const folder = project({
     'evals/casetrace.yaml': stringify({ target: { command: [...COMMAND.command, '${env:SHOP}'] } }),
+    '.env': 'SHOP=south\nTIER=gold\n',
     'evals/.env': '\uFEFFSHOP=north\r\nexport REGION="from file"\r\n',
-    'evals/agent.mjs': agent('return [process.argv[2], process.env.REGION, request.inputs.query].join("|")'),
+    'evals/agent.mjs': agent(
+      'return [process.argv[2], process.env.REGION, process.env.TIER, request.inputs.query].join("|")',
+    ),
     'evals/deep/a.cases.yaml': stringify([caseOf('a', '${env:SHOP} {{x}}')]),
   });
   const { results } = await folder.json(['run'], { env: { REGION: 'from shell' } });
-  expect(results[0].output).toBe('north|from shell|${env:SHOP} {{x}}');
+  expect(results[0].output).toBe('north|from shell|gold|${env:SHOP} {{x}}');
 });
 
 test('repeats fold by pass_if in each matrix entry, keep every attempt and mark flaky cases', async () => {

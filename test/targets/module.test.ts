@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../support/processes';
 import { casesFor, runSuite } from './support/run';
@@ -101,4 +103,43 @@ test.each([
 ])('a module that cannot load fails every case with the cause: %s', async (source, cause) => {
   const { all } = await runModule(source, { cases: casesFor('a', 'b', 'c') });
   expect(all.map(({ trace }) => trace.error)).toEqual(Array(3).fill(expect.stringMatching(cause)));
+});
+
+const KEEPS_STATE = `const seen = []; export default ({ case: id }) => (seen.push(id), seen.join());`;
+
+test('with isolate, no attempt meets the state of another', async () => {
+  const { all } = await runModule(
+    KEEPS_STATE,
+    {
+      target: { module: { path: 'agent.mjs' }, isolate: true },
+      cases: casesFor('a', 'b', 'c'),
+    },
+    { concurrency: 1 },
+  );
+  expect(all.map(({ trace, served_before }) => [trace.output, served_before])).toEqual([
+    ['a', undefined],
+    ['b', undefined],
+    ['c', undefined],
+  ]);
+});
+
+test('a failure in a reused worker names the cases that it had served', async () => {
+  const { home } = await runModule(
+    KEEPS_STATE,
+    { checks: [{ not_contains: 'b,c' }], cases: casesFor('a', 'b', 'c') },
+    { concurrency: 1 },
+  );
+  expect((await home.cli(['show', '--case', 'c'])).stdout).toContain('Its worker had just served a, b.');
+  expect((await home.cli(['show', '--case', 'b'])).stdout).not.toContain('isolate');
+});
+
+test("a reply's state comes back with the next turn of its own attempt, and is not stored", async () => {
+  const turns = ['one', 'two', 'three'];
+  const { all, folder } = await runModule(
+    `export default ({ messages, state = { heard: [] } }) =>
+       ({ output: state.heard.join(), state: { heard: [...state.heard, messages.at(-1).content] } });`,
+    { cases: ['a', 'b'].map((id) => ({ id, inputs: { turns } })) },
+  );
+  expect(all.map(({ trace }) => trace.output)).toEqual(['one,two', 'one,two']);
+  expect(readFileSync(join(folder, 'bodies.jsonl'), 'utf8')).not.toContain('heard');
 });

@@ -121,9 +121,11 @@ test('calls go to the configured upstream and nowhere else', async () => {
 
 test('with no upstream, nothing runs and the error says what to add', async () => {
   const suite = { target: { ...NODE_AGENT, capture: 'proxy' }, cases: casesFor('a') };
-  const { exitCode, stderr } = await project({ 'a.cases.yaml': JSON.stringify(suite) }).cli(['run']);
+  const { cli, json } = project({ 'a.cases.yaml': JSON.stringify(suite) });
+  const { exitCode, stderr } = await cli(['run']);
   expect(exitCode).toBe(2);
   expect(stderr).toContain('upstream: { openai:');
+  expect((await json(['runs'])).runs).toEqual([]);
 });
 
 test('a tool call that only the reply shows is not hidden by the capture', async () => {

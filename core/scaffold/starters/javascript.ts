@@ -10,6 +10,7 @@ function findOrder({ id }) {
 // Replace the body with a call to your own agent. It may be async.
 // The request has inputs, messages, config, case and attempt.
 // The reply is the answer alone, or { output } with steps, or with your model's own messages.
+// Put your agent's history in the reply's state, and the next turn's request has it too.
 function answer({ messages }) {
   const id = /\d{4}/.exec(messages.at(-1).content)?.[0];
   if (!id) return { output: 'What is your order number?', steps: [] };
@@ -23,6 +24,7 @@ function answer({ messages }) {
 `;
 
 export const MODULE_AGENT = `// A starter agent. Casetrace calls the default export once for each turn of a case.
+// To see your own agent's tool calls without reporting them, add capture: proxy to the suite's target.
 ${AGENT.replace('function answer', 'export default function answer')}`;
 
 export function httpAgent(port: number): string {

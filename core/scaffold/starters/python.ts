@@ -15,6 +15,8 @@ def find_order(order_id):
 # Replace the body with a call to your own agent. It may be async.
 # The request has inputs, messages, config, case and attempt.
 # The reply is the answer alone, or {"output": ...} with steps, or with your model's own messages.
+# Put your agent's history in the reply's "state", and the next turn's request has it too.
+# To see its tool calls without reporting them, add capture: proxy to the suite's target.
 def answer(request):
     number = re.search(r"\d{4}", request["messages"][-1]["content"])
     if not number:

@@ -22,7 +22,7 @@ export const STARTERS = {
     detail: 'A function in a JavaScript or TypeScript module',
     agent(name) {
       const file = `${name}-agent.mjs`;
-      return { file, source: MODULE_AGENT, target: { module: { path: file } } };
+      return { file, source: MODULE_AGENT, target: { module: { path: file }, isolate: true } };
     },
   },
   python: {
@@ -30,7 +30,7 @@ export const STARTERS = {
     detail: 'A function in a Python file',
     agent(name) {
       const file = `${name.replace(/[-.]/g, '_')}_agent.py`;
-      return { file, source: PYTHON_AGENT, target: { python: { path: file, function: 'answer' } } };
+      return { file, source: PYTHON_AGENT, target: { python: { path: file, function: 'answer' }, isolate: true } };
     },
   },
   http: {

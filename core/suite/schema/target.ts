@@ -29,7 +29,7 @@ const httpSchema = z.strictObject({
     .optional()
     .describe(
       'The JSON to send in place of the request. Its strings may hold `{{query}}`, `{{messages}}`, `{{history}}`, ' +
-        '`{{inputs.NAME}}`, `{{config.NAME}}`, `{{case}}`, `{{attempt}}` and `{{session}}`.',
+        '`{{inputs.NAME}}`, `{{config.NAME}}`, `{{case}}`, `{{attempt}}`, `{{session}}` and `{{state}}`.',
     ),
   output: z
     .string()
@@ -69,6 +69,12 @@ export const targetSchema = z
       .record(z.string(), z.string())
       .optional()
       .describe('Further environment variables for a `command`, `module` or `python` agent.'),
+    isolate: z
+      .boolean()
+      .optional()
+      .describe(
+        'Starts a `module` or `python` agent afresh for each attempt, so that no case meets the state of another.',
+      ),
     capture: z
       .enum(['proxy', 'otlp'])
       .optional()
@@ -104,6 +110,10 @@ export const targetSchema = z
   .refine(({ env, http, chat }) => !(env && (http ?? chat)), {
     path: ['env'],
     error: 'env applies only to an agent that Casetrace starts: a command, module or python target.',
+  })
+  .refine(({ isolate, module, python }) => isolate === undefined || Boolean(module ?? python), {
+    path: ['isolate'],
+    error: 'isolate applies only to a module or python target. A command already starts afresh for each turn.',
   })
   .refine(({ upstream, capture }) => !upstream || capture === 'proxy', {
     path: ['upstream'],

@@ -55,6 +55,11 @@ export class Worker {
     return this.fault === undefined && this.tree.running;
   }
 
+  /** Loading, or in a call. */
+  get atWork(): boolean {
+    return this.onLine !== undefined;
+  }
+
   /** Settles once the function is loaded. What loading printed stays for the first call's log. */
   async loaded(limits: Limits): Promise<CallResult | undefined> {
     const result = await this.nextReply(limits, `Loading ${this.subject.replace(/^The/, 'the')}`, true);
@@ -109,6 +114,7 @@ export class Worker {
       await this.stop();
       throw error;
     });
+    this.onLine = undefined;
     const elapsedMs = performance.now() - start;
     const parsed = typeof line === 'string' ? tryParseJson(line) : undefined;
     if (!isObject(parsed)) {

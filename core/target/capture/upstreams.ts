@@ -31,8 +31,9 @@ export function routesOf({ upstream }: TargetSettings, env: Environment): Route[
   );
   if (routes.some((route) => route.upstream)) return routes;
   throw new UserError(
-    'capture: proxy needs to know where to forward model calls. Add `upstream: { openai: https://api.openai.com/v1 }` ' +
-      'or `upstream: { anthropic: https://api.anthropic.com }` to the target, or set OPENAI_BASE_URL or ANTHROPIC_BASE_URL.',
+    'capture: proxy needs the base URL that your agent calls, and neither OPENAI_BASE_URL nor ANTHROPIC_BASE_URL is set. ' +
+      'Set one in .env, or add `upstream: { openai: URL }` or `upstream: { anthropic: URL }` to the target. ' +
+      "The vendors' own are https://api.openai.com/v1 and https://api.anthropic.com.",
   );
 }
 

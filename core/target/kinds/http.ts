@@ -13,7 +13,13 @@ import { fill } from './placeholders';
 function bodyOf(request: TurnRequest, session: string, { body }: HttpSettings): string {
   if (body === undefined) return JSON.stringify(request);
   const said = request.messages.at(-1);
-  const values = { ...request, ...(said && { query: said.content }), history: request.messages.slice(0, -1), session };
+  const values = {
+    ...request,
+    state: request.state ?? null,
+    ...(said && { query: said.content }),
+    history: request.messages.slice(0, -1),
+    session,
+  };
   return JSON.stringify(fill(body, values));
 }
 
