@@ -7,9 +7,14 @@ export function inputsFingerprint(inputs: Inputs): string {
 }
 
 /** Covers what a case demands. Lines may move, and the judge has a fingerprint of its own. */
-export function gradingFingerprint({ checks, assertions, evaluators, tools }: Grading): string {
+export function gradingFingerprint({ checks, assertions, evaluators, tools, prices }: Grading): string {
+  const uses = (...keys: string[]) => [...checks, ...evaluators].some(({ key }) => keys.includes(key));
   const parts = [
-    [checks.map(({ key, options }) => [key, options]), checks.some(({ key }) => key === 'valid_args') ? tools : null],
+    [
+      checks.map(({ key, options }) => [key, options]),
+      uses('valid_args', 'composite') ? tools : null,
+      ...(uses('max_cost_usd', 'composite') ? [prices] : []),
+    ],
     assertions.map(({ text, forbidden }) => [text, forbidden]),
     evaluators.map(({ key, options }) => [key, options]),
   ];

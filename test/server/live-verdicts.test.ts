@@ -115,6 +115,13 @@ test('an edit shows in a matrix entry that holds a secret, which is not stored',
   expect(await file.verdicts()).toContain('- id: a  => stale: The matrix entry changed. Run the case again.');
 });
 
+test('new prices make a composite score stale', async () => {
+  const { file } = await afterRun(`evaluators: [composite]\nprices: { m: { input: 1, output: 2 } }\n${CASES}`);
+  expect((await file.verdicts())[0]).not.toContain('stale');
+  file.replace('input: 1', 'input: 9');
+  expect(await file.verdicts()).toContain('- id: a  => stale: Edited since it was graded.');
+});
+
 test('repeats fold by the rule that is written now', async () => {
   const { file } = await afterRun(`repeats: 3\n${CASES}`);
   expect(await file.verdicts()).toContain('- id: a  => pass (2 of 3 passed)');
