@@ -89,3 +89,8 @@ test.each(['traits: [open', 'query: "open', "query: 'open", 'checks: [{ contains
     expect(coloured(`- ${line}\n- id: next`, 'entity.name.function')).toEqual(['next']);
   },
 );
+
+test('an OR inside a quotation is only text', () => {
+  const text = `assertions:\n  - Says "this OR that"\n  - "Runs \`a OR b\`"\n  - Offers 27" OR 32" screens`;
+  expect(coloured(text, 'keyword.control.either')).toEqual(['OR']);
+});
