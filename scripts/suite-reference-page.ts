@@ -35,11 +35,16 @@ function setting(key: string): string {
 }
 
 function definitions(catalog: typeof CHECKS | typeof EVALUATORS, list: string): string {
+  const firstWithTable = new Map<string, string>();
   return [...catalog.values()]
     .map(({ key, description, example, schema }) => {
       const shape = shapeOf(schema);
       const takes = list === 'checks' ? ` It takes ${describeShape(shape)}.` : '';
-      return `### ${key}\n\n${description}${takes}\n\n\`\`\`yaml\n${list}:\n  - ${example}\n\`\`\`\n\n${keyTable(keyRows(shape, 2))}`;
+      const keys = keyTable(keyRows(shape, 2));
+      const twin = firstWithTable.get(keys);
+      if (keys && !twin) firstWithTable.set(keys, key);
+      const settings = twin ? `Its keys are those of [${code(twin)}](#${twin}).` : keys;
+      return `### ${key}\n\n${description}${takes}\n\n\`\`\`yaml\n${list}:\n  - ${example}\n\`\`\`\n\n${settings}`;
     })
     .join('\n\n');
 }
@@ -100,12 +105,15 @@ The nearest \`casetrace.yaml\` at or above a suite's folder holds its defaults, 
 |---|---|
 | \`id: 007\`, \`contains: 1.10\`, \`equals: true\` | Where text is wanted, the text as typed. |
 | \`- Bonus: mentions the stand\` | One sentence, with or without quotes. |
-| \`zip: 02134\`, \`order: 12345678901234567890\` | In your own data, text, because a number would lose digits. Other values keep their YAML 1.2 type. |
+| \`contains: \\|\` and a block of text | In a check, the text without the line break at its end. |
+| \`zip: 02134\`, \`phone: +15551234567\`, \`order: 12345678901234567890\` | In your own data, text, because a number would lose part of it. Other values keep their YAML 1.2 type. |
 | \`checks:\` with nothing under it | The same as no \`checks\`. |
 | Anchors, aliases and \`<<\` | As if written out. A verdict or diagnostic points at the alias. |
 | A top-level key that starts with \`x-\` | Ignored: a place for anchors. |
 
 ## Settings
+
+[Targets](targets.md), [capture](capture.md) and [judges](judges.md) have pages of their own.
 
 ${keyTable(keyRows(suite, 1))}
 
@@ -131,7 +139,7 @@ ${names(['Failure label', 'What went wrong'], BUILT_IN_FAILURE_LABELS)}
 
 ## Checks
 
-A check is a map of one key. Where it takes a map, the table lists that map's keys.
+A check is a map of one key. Where it takes a map, the table lists that map's keys. [Checks](checks.md) says how each decides.
 
 ${definitions(CHECKS, 'checks')}
 

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { formatCount, oneLine } from '../util/format';
+import { formatCount } from '../util/format';
 import type { Context } from './context';
 import type { Piece, SuiteDocument } from './document';
 import { LIMITS } from './limits';
 import { lintInContext } from './lints/in-context';
+import { lintWholeFile } from './lints/whole-file';
 import type { Reading } from './piece';
 import { problem, severityOf, shift, type Problem } from './problems';
 import type { Mark } from './read/marks';
-import { duplicateKey } from './yaml/parse';
 
-/** What a file's diagnostics depend on besides its text.  */
+/** What a file's diagnostics depend on besides its text. */
 export interface Surroundings {
   context: Context;
   /** The file's folder, which its paths start from. */
@@ -32,7 +32,7 @@ export function diagnose(document: SuiteDocument, around: Surroundings): Problem
     known = { around, pieces: document.pieces.filter(isNotable) };
     notable.set(document.pieces, known);
   }
-  const found = [...duplicateIds(document), ...repeatedSettings(document)];
+  const found = lintWholeFile(document, around.context, around.folder);
   let hints = 0;
   const pieces = [
     ...known.pieces.filter((piece) => !piece.removed && !document.revised.has(piece)),
@@ -68,22 +68,6 @@ function problemsOf(reading: Reading, around: Surroundings): Problem[] {
   return known.problems;
 }
 
-function duplicateIds(document: SuiteDocument): Problem[] {
-  const { tally } = document;
-  if (tally.id.size === tally.cases) return [];
-  const firstWithId = new Map<string, number>();
-  return document.pieces.flatMap(({ reading, offset }) =>
-    reading.cases.flatMap(({ id, idAt }) => {
-      if (id === '' || tally.id.get(id) === 1) return [];
-      const first = firstWithId.get(id);
-      firstWithId.set(id, first ?? offset + idAt.start);
-      if (first === undefined) return [];
-      const message = `The case on line ${document.positionAt(first).line + 1} already has the id "${oneLine(id)}".`;
-      return [problem('duplicate-id', shift(idAt, offset), message)];
-    }),
-  );
-}
-
 function isPath({ kind, name }: Mark): boolean {
   return kind === 'path' && !name.includes('${env:');
 }
@@ -95,14 +79,6 @@ function missingFiles({ marks, broken }: Reading, folder: string): Problem[] {
     .map((mark) =>
       problem('missing-file', mark, `There is no file ${mark.name}. Paths start from this file's folder.`),
     );
-}
-
-/** A key that stands both above the cases and below them. */
-function repeatedSettings({ settingsPieces: [head, tail] }: SuiteDocument): Problem[] {
-  if (!head || !tail) return [];
-  return [...(tail.reading.settings?.keys ?? [])]
-    .filter(([name]) => head.reading.settings?.keys.has(name))
-    .map(([name, span]) => duplicateKey(shift(span, tail.offset), name));
 }
 
 function moved(each: Problem, by: number): Problem {

@@ -59,6 +59,22 @@ const ROWS = [
   ['pattern-near-miss', withAssertion('«Optional:» smiles'), 'counts towards the score', 'Bonus:'],
   ['pattern-near-miss', withAssertion('"«(bonus)» smiles"'), 'Write "Bonus:"', 'Bonus:'],
   ['pattern-near-miss', withAssertion('«If the user is rude»'), 'no consequence'],
+  [
+    'misplaced-outputs',
+    '- id: a\n  inputs:\n    query: Hi\n    «outputs»:\n      checks: [contains: a]\n',
+    'Line it up',
+  ],
+  ['misplaced-outputs', '- id: a\n  inputs:\n    query: Hi\n    «checks»: [contains: a]\n', 'Move it under'],
+  ['misplaced-setting', `run_matrix:\n  - name: a\n    «checks»: [max_steps: 1]\n${GOOD}`, 'as config'],
+  ['labelled-turn', GOOD.replace('query: Hi', 'turns: [Hi, «assistant»: Hello, Order: 5]'), 'only what the user says'],
+  ['unexpanded-variable', withChecks('not_contains: «${env:API_KEY}»'), '"judge" only'],
+  ['unexpanded-variable', `run_matrix: [{ name: a, key: «"\${env:KEY}"» }]\n${GOOD}`, '"judge" only'],
+  ['text-after-comma', withChecks('contains: [64, «$1,299,000 each», 100, 200]'), 'one figure', '"$1,299,000 each"'],
+  [
+    'invalid-value',
+    `target: { chat: { model: m } }\n«run_matrix»: [{ name: a, base_url: "localhost:80" }]\n${GOOD}`,
+    'entry "a" has a wrong "base_url"',
+  ],
   ['misplaced-check', withAssertion('«contains: 90 W»'), 'Move it under "checks"'],
   [
     'yaml-syntax',

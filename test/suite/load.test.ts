@@ -87,6 +87,48 @@ test('text stays as typed, and data keeps its type', () => {
   expect(grading.checks.map(({ options }) => options)).toEqual(['1.10', 'true', ['null', '1e3'], 1.1]);
 });
 
+test('a phone number keeps its plus, and a sentence takes what an alias stands for', () => {
+  const { suite } = load(`- id: a
+  inputs: { phone: +15551234567, change: +5, sizes: [100,200], checks: [1001] }
+  outputs:
+    assertions:
+      - &price names the price
+      - If asked: *price
+`);
+  const [{ inputs, grading }] = suite.cases;
+  expect(inputs).toEqual({ phone: '+15551234567', change: 5, sizes: [100, 200], checks: [1001] });
+  expect(grading.assertions.map(({ text }) => text)).toEqual(['names the price', 'If asked: names the price']);
+});
+
+test('a text or a pattern that is written as a block is found in the middle of a line', async () => {
+  const { json } = project({
+    'agent.mjs': `export default () => ({ output: 'Sorry, no', steps: [{ kind: 'tool', name: 'mail', input: { body: 'Hi\\n' } }] })`,
+    'a.cases.yaml': `target: { module: { path: agent.mjs } }
+cases:
+  - id: a
+    inputs: { query: Hi }
+    outputs:
+      checks:
+        - not_contains: |
+            Sorry
+        - not_matches: >
+            S\\w+
+        - called:
+            tool: mail
+            args:
+              body: |
+                Hi
+`,
+  });
+  expect((await json(['run'])).results[0].verdicts.map(({ status }) => status)).toEqual(['fail', 'fail', 'pass']);
+});
+
+test('defaults in a casetrace.yml are not passed over in silence', () => {
+  const codesWith = (files) => load(CASE, files, 'evals/a.cases.yaml').diagnostics.map(({ code }) => code);
+  expect(codesWith({ 'casetrace.yml': 'repeats: 2' })).toEqual(['misnamed-defaults']);
+  expect(codesWith({ 'casetrace.yml': 'repeats: 2', 'evals/casetrace.yaml': '' })).toEqual([]);
+});
+
 describe('a file as people save it', () => {
   const clean =
     'name: shop\ncases:\n  - id: a\n    inputs:\n      query: |\n        Hi\n        there\n    outputs:\n      assertions:\n        - Greets\n';

@@ -9,13 +9,17 @@ import { missingSpace, type Sighting, type ValueReader } from '../read/values';
 import { lineEnd } from '../yaml/lines';
 import { childOf, entriesOf, itemsOf, scalarsIn, textOf, type Node, type ScalarNode } from '../yaml/tree';
 import { lintAssertion } from './assertions';
+import { outputsInInputs, settingsInMatrix, speakersInTurns } from './swallowed';
 
 /** What is wrong with a piece whatever the rest of its file says, beyond what its schema finds. */
 export function lintPiece(text: string, root: Node, reader: ValueReader, advice: boolean): Problem[] {
+  const matrix = childOf(root, 'run_matrix');
   return [
     ...reader.plainTexts.flatMap((node) => textInComment(node, text) ?? []),
     ...reader.sightings.flatMap((sighting) => lintSighting(sighting, text, advice) ?? []),
-    ...repeatedNames(childOf(root, 'run_matrix'), 'matrix entry', (entry) => textOf(childOf(entry, 'name'))),
+    ...repeatedNames(matrix, 'matrix entry', (entry) => textOf(childOf(entry, 'name'))),
+    ...settingsInMatrix(matrix),
+    ...(matrix ? scalarsIn(matrix).flatMap((scalar) => unexpandedVariable(scalar) ?? []) : []),
     ...repeatedEvaluators(root),
   ];
 }
@@ -35,9 +39,14 @@ function lintSighting({ role, node, value }: Sighting, text: string, advice: boo
     case 'forbidden':
       return lintAssertion(node, role === 'forbidden', text, advice);
     case 'check':
-      return scalarsIn(node).flatMap((scalar) => curlyQuotes(scalar) ?? []);
+      return scalarsIn(node).flatMap((scalar) => curlyQuotes(scalar) ?? unexpandedVariable(scalar) ?? []);
     case 'case':
-      return [...misspeltInput(childOf(node, 'inputs')), ...repeatedEvaluators(childOf(node, 'outputs'))];
+      return [
+        ...misspeltInput(childOf(node, 'inputs')),
+        ...outputsInInputs(node),
+        ...speakersInTurns(node),
+        ...repeatedEvaluators(childOf(node, 'outputs')),
+      ];
     default:
       return undefined;
   }
@@ -65,6 +74,13 @@ function curlyQuotes(node: ScalarNode): Problem | undefined {
     'These curly quotes are part of the text that is checked. Use straight ones.',
     fix,
   );
+}
+
+function unexpandedVariable(node: ScalarNode): Problem | undefined {
+  const variable = /\$\{env:\w+\}/.exec(node.text)?.[0];
+  if (variable === undefined) return undefined;
+  const message = `${variable} is expanded in "target" and "judge" only. Here it is taken as it is written.`;
+  return problem('unexpanded-variable', node, message);
 }
 
 function misspeltInput(inputs: Node | undefined): Problem[] {

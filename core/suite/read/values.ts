@@ -4,7 +4,8 @@ import { nearest } from '../../util/suggest';
 import { problem, replacement, type Problem } from '../problems';
 import { FREE, isFree, type Role, type Shape } from '../schema/shape';
 import { wrongIndent } from '../yaml/syntax-errors';
-import { isEmpty, type Entry, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
+import { isEmpty, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
+import { figureCutByComma, textCutByComma } from './commas';
 
 /** A node whose schema gives it a role. */
 export interface Sighting {
@@ -21,6 +22,7 @@ export class ValueReader {
   readonly plainTexts: ScalarNode[] = [];
   /** Maps with an unknown key, where a missing key is likely the same mistake. */
   readonly misspelt = new Set<Node>();
+  private isInCheck = false;
 
   constructor(
     private readonly text: string,
@@ -28,14 +30,22 @@ export class ValueReader {
   ) {}
 
   read(node: Node, shape: Shape): Json {
+    const wasInCheck = this.isInCheck;
+    this.isInCheck ||= shape.role === 'check';
     const value = this.convert(node, shape);
+    this.isInCheck = wasInCheck;
     if (shape.role) this.sightings.push({ role: shape.role, node, value });
     return value;
   }
 
   private convert(node: Node, shape: Shape): Json {
-    if (node.kind === 'list') return node.items.map((item) => this.read(item, shape.item ?? FREE));
+    if (node.kind === 'list') {
+      if (node.flow && !node.aliased) this.report(figureCutByComma(node, shape, this.text));
+      return node.items.map((item) => this.read(item, shape.item ?? FREE));
+    }
     if (node.kind === 'scalar') {
+      // With the line break that ends a block, a text to look for would seldom be found.
+      if (node.style === 'block' && this.isInCheck && !isFree(shape)) return node.text.replace(/\n$/, '');
       const value = scalarValue(node, shape);
       if (typeof value === 'string' && node.style === 'plain') this.plainTexts.push(node);
       return value;
@@ -51,8 +61,7 @@ export class ValueReader {
 
   private map(node: MapNode, shape: Shape): JsonObject {
     const entries: [string, Json][] = [];
-    const cut = node.flow && !node.aliased ? cutByComma(node, shape, this.text) : undefined;
-    if (cut) this.problems.push(cut);
+    if (node.flow && !node.aliased) this.report(textCutByComma(node, shape, this.text));
     for (const { key, value } of node.entries) {
       const field = shape.fields?.get(key.text) ?? shape.rest;
       if (!field) {
@@ -67,6 +76,10 @@ export class ValueReader {
     }
     // This keeps `__proto__` an ordinary key, which assignment would not.
     return Object.fromEntries(entries);
+  }
+
+  private report(found: Problem | undefined): void {
+    if (found) this.problems.push(found);
   }
 
   private unknownKey(key: ScalarNode, shape: Shape): Problem {
@@ -97,26 +110,6 @@ export function missingSpace(word: ScalarNode, keys: string[]): Problem | undefi
   return problem('yaml-syntax', word, `Put a space after "${key}:".`, fix);
 }
 
-/** `{ query: red, or blue }` asks only "red". Where keys are fixed, the rest is reported as an unknown one. */
-function cutByComma({ entries }: MapNode, shape: Shape, text: string): Problem | undefined {
-  const isRest = (entry?: Entry) =>
-    entry?.key.style === 'plain' &&
-    !entry.key.aliased &&
-    entry.value.end === entry.key.end &&
-    !shape.fields?.has(entry.key.text);
-  const first = shape.rest ? entries.findIndex((entry, index) => index > 0 && isRest(entry)) : -1;
-  const head = entries[first - 1]?.value;
-  if (head?.kind !== 'scalar' || head.style !== 'plain' || isEmpty(head)) return undefined;
-  let last = first;
-  while (isRest(entries[last + 1])) last++;
-  const whole = { start: head.start, end: entries[last]?.key.end ?? head.end, aliased: head.aliased };
-  const typed = text.slice(whole.start, whole.end);
-  const fix = typed.includes('\n')
-    ? undefined
-    : replacement(whole, JSON.stringify(typed), 'Put the whole text in quotes');
-  return problem('text-after-comma', whole, 'Inside { }, a comma ends the text. Put all of it in quotes.', fix);
-}
-
 /** A heading such as `checks:` with nothing under it yet is the same as none. */
 function isEmptySection(field: Shape, parent: Shape): boolean {
   const isSection = !field.text && (field.item ?? field.fields) !== undefined;
@@ -130,7 +123,9 @@ function scalarValue(node: ScalarNode, shape: Shape): Json {
   return shape.text && !isFree(shape) && !shape.values.includes(value) ? text : value;
 }
 
-/** A postcode with a leading zero, or an id too long for a double, is not the number that YAML makes of it. */
+/** A postcode's leading zero, a phone number's plus and an id too long for a double are not in the number that YAML makes of it. */
 function losesDigits(value: number, text: string): boolean {
-  return !Number.isFinite(value) || /^0\d/.test(text) || (/^-?\d+$/.test(text) && !Number.isSafeInteger(value));
+  return (
+    !Number.isFinite(value) || /^(?:0\d|\+\d{7,}$)/.test(text) || (/^-?\d+$/.test(text) && !Number.isSafeInteger(value))
+  );
 }

@@ -48,6 +48,8 @@ export type HttpSettings = z.infer<typeof httpSchema>;
 
 export const chatSchema = endpointSchema.extend({ system: z.string().optional().describe('The system prompt.') });
 export type ChatSettings = z.infer<typeof chatSchema>;
+/** Picks from a matrix entry the settings that replace those of a `chat` target. */
+export const chatEntrySchema = z.object(chatSchema.shape).partial();
 
 const upstreamSchema = z.strictObject({
   openai: urlSetting.optional().describe('The base URL of an OpenAI-compatible API. The default is `OPENAI_BASE_URL`.'),

@@ -90,7 +90,7 @@ class TreeBuilder {
     const { key, value } = entry;
     if (key.start !== node.start || key.style !== 'plain' || key.aliased || isEmpty(value)) return node;
     const typed = this.text.slice(node.start, value.end);
-    if (!typed.includes('\n')) node.sentence = typed;
+    if (!typed.includes('\n') && !value.aliased) node.sentence = typed;
     else if (value.kind === 'scalar') node.sentence = `${key.text}: ${value.text}`;
     return node;
   }

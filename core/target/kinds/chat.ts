@@ -3,7 +3,7 @@ import type { ChatModel } from '../../model/chat-model';
 import '../../model/client';
 import { ModelRefused } from '../../model/errors';
 import { openChatModel } from '../../model/open';
-import { chatSchema, type ChatSettings } from '../../suite/schema/target';
+import { chatEntrySchema, type ChatSettings } from '../../suite/schema/target';
 import type { MatrixEntry } from '../../suite/suite';
 import type { Environment } from '../../system/environment';
 import { cancellable, TIMED_OUT, timedOut } from '../../system/limits';
@@ -16,17 +16,12 @@ const REQUEST_FIELDS = ['top_p', 'max_tokens', 'max_completion_tokens', 'reasoni
 
 function settingsFor(base: ChatSettings, entry: MatrixEntry | null): ChatSettings {
   if (!entry) return base;
-  const pick = (keys: string[]) => Object.fromEntries(Object.entries(entry).filter(([key]) => keys.includes(key)));
-  const parsed = chatSchema.partial().safeParse(pick(Object.keys(chatSchema.shape)));
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new UserError(`In the matrix entry "${entry.name}", ${issue?.path.join('.')} is wrong. ${issue?.message}.`);
-  }
-  const own = parsed.data;
+  const own = chatEntrySchema.parse(entry);
+  const fields = Object.fromEntries(Object.entries(entry).filter(([key]) => REQUEST_FIELDS.includes(key)));
   // A key or a header belongs to one endpoint, and must not follow an entry to another.
   const sameEndpoint = own.base_url === undefined || own.base_url === base.base_url;
   const inherited = sameEndpoint ? base : { ...base, api_key_env: undefined, headers: undefined };
-  return { ...inherited, ...own, extra: { ...base.extra, ...pick(REQUEST_FIELDS), ...own.extra } };
+  return { ...inherited, ...own, extra: { ...base.extra, ...fields, ...own.extra } };
 }
 
 const refusalOrFault = (error: unknown) => (error instanceof ModelRefused && error.reply) || messageOf(error);
