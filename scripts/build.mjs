@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
 import { globbySync } from 'globby';
+import { noticesFor } from './notices.mjs';
 
 const root = join(import.meta.dirname, '..');
 const common = {
@@ -44,6 +45,14 @@ const asModules = {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
 };
+
+const bundledFiles = [];
+
+async function build(options) {
+  const result = await esbuild.build({ ...options, metafile: true });
+  for (const { inputs } of Object.values(result.metafile.outputs)) bundledFiles.push(...Object.keys(inputs));
+  return result;
+}
 
 /** Each NAME.entry.ts becomes dist/NAME.mjs. */
 function entriesIn(folders) {
@@ -115,3 +124,4 @@ function buildPanel() {
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'));
 await Promise.all([buildPrograms(), buildServer(), buildWorkers(), buildExtension(), buildPanel()]);
+writeFileSync(join(root, 'dist/third-party-notices.txt'), noticesFor(root, bundledFiles));

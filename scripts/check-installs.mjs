@@ -46,7 +46,7 @@ const CHECKS = {
     await installAndUse('git', `git+${pathToFileURL(root)}#${commit}`);
   },
 
-  'the VSIX is under 2 MiB, and holds every file that its manifest names'() {
+  'the VSIX is under 2 MiB, and holds every file that its manifest names and the licences of what it bundles'() {
     const bytes = readFileSync(join(root, 'casetrace.vsix'));
     assert.ok(bytes.length < MAX_VSIX_BYTES, `It has ${bytes.length} bytes.`);
     const shipped = unzipSync(bytes);
@@ -55,6 +55,8 @@ const CHECKS = {
     const paths = pathsIn([manifest.main, manifest.icon, manifest.bin, named, walkthroughs, commands, snippets]);
     const missing = paths.filter((path) => !(`extension/${path}` in shipped));
     assert.deepEqual(missing, []);
+    const notices = new TextDecoder().decode(shipped['extension/dist/third-party-notices.txt']);
+    for (const name of ['yaml', 'preact', '@vscode/codicons']) assert.ok(notices.includes(`\n${name} `), name);
   },
 };
 
