@@ -24,7 +24,7 @@ export const diagnosisSchema = z.object({
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
-function agentFindings({ trace, log }: Body, costUsd: number | undefined): Finding[] {
+function agentFindings({ trace, log }: Body, costUsd: number | undefined, isCaptured: boolean): Finding[] {
   if (trace.error !== undefined) return [{ subject: 'Target', status: 'error', message: trace.error }];
   const time = trace.latency_ms === undefined ? '' : ` in ${formatDuration(trace.latency_ms)}`;
   const tools = [...new Set(toolCalls(trace).map((step) => step.name))];
@@ -32,8 +32,9 @@ function agentFindings({ trace, log }: Body, costUsd: number | undefined): Findi
   const unseen =
     trace.coverage_note ?? 'No steps arrived. Reply with "messages" or "steps", or set "capture" on the target.';
   const tokens = totalTokens(trace.usage);
+  const forTokens = isCaptured ? 'a recorded model call had none' : 'reply with "usage"';
   const spent = [
-    tokens === undefined ? 'no token counts (reply with "usage")' : plural(tokens, 'token'),
+    tokens === undefined ? `no token counts (${forTokens})` : plural(tokens, 'token'),
     costUsd === undefined ? 'no cost (reply with "cost_usd", or set "prices")' : formatCost(costUsd),
   ];
   return [
@@ -83,15 +84,16 @@ export async function diagnose(suite: Suite, caseId: string | undefined, options
     const { summary, body } = session.record(work.key, 1, graded, work.case.grading);
     const judge = await judgeFinding(session, suite, body.verdicts);
     const undecided = body.verdicts.filter(({ status }) => status === 'error' || status === 'ungraded');
+    const isCaptured = suite.target?.settings.capture !== undefined;
     const findings = [
-      ...agentFindings(body, summary.stats.cost_usd),
+      ...agentFindings(body, summary.stats.cost_usd, isCaptured && body.trace.steps.length > 0),
       { ...judge, message: session.redactor.text(judge.message) },
       ...undecided
         .filter(({ by, evaluator }) => by !== 'judge' && evaluator !== 'target')
         .map(({ evaluator, status, reason }) => ({ subject: evaluator, status, message: reason })),
     ];
     // What the case has no use for, such as token counts or a judge, may be lacking in a healthy set-up.
-    const captureFailed = suite.target?.settings.capture !== undefined && body.trace.coverage !== 'complete';
+    const captureFailed = isCaptured && body.trace.coverage !== 'complete';
     const status = attemptStatus([
       ...findings.filter((finding) => finding.status !== 'ungraded'),
       ...undecided,
