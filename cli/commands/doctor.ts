@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { diagnose, type Diagnosis } from '../../core/run/doctor';
-import { findSuiteFiles } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
 import { findProjectRoot } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
 import { EXIT, type ExitCode } from '../command';

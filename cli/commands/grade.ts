@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { regradeRun } from '../../core/run/regrade';
 import { suiteFilesOf } from '../../core/run/suites';
 import { Store } from '../../core/store/store';
-import { findSuiteFiles } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
 import { findProjectRoot } from '../../core/system/files';
 import type { ExitCode } from '../command';
 import { defineEngineFlags, selectionOf, withEngine, type EngineFlags } from '../run/engine-options';

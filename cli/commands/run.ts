@@ -4,7 +4,7 @@ import { resumeRun, startRun } from '../../core/run/start';
 import { suiteFilesOf } from '../../core/run/suites';
 import type { Run } from '../../core/store/records';
 import { Store } from '../../core/store/store';
-import { findSuiteFiles } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
 import { findProjectRoot } from '../../core/system/files';
 import type { ResultKey } from '../../core/trace/result-key';
 import { UserError } from '../../core/util/errors';

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { SeenTools } from '../../core/store/seen-tools';
 import { Store } from '../../core/store/store';
-import { findSuiteFiles, loadSuite, withoutRepeats } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
+import { loadSuite, withoutRepeats } from '../../core/suite/load';
 import { findProjectRoot, projectPath } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { startRun } from '../../core/run/start';
 import { distinctSuiteFiles, loadSuites } from '../../core/run/suites';
 import type { Store } from '../../core/store/store';
-import { findSuiteFiles } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
 import { sum } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { oneLine, plural } from '../../core/util/format';

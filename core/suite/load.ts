@@ -12,8 +12,6 @@ import { BUILT_IN_FAILURE_LABELS } from './schema/built-ins';
 import { DEFAULTS } from './schema/suite';
 import type { Case, Suite } from './suite';
 
-export { findSuiteFiles } from './find';
-
 /** `file` is a project path. Lines and columns count from 1. */
 export interface FileDiagnostic {
   file: string;

@@ -2,7 +2,8 @@ import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { LIMITS } from '../../core/suite/limits';
-import { findSuiteFiles, loadSuite } from '../../core/suite/load';
+import { findSuiteFiles } from '../../core/suite/find';
+import { loadSuite } from '../../core/suite/load';
 import { project } from '../support/project';
 
 const CASE = '- { id: a, inputs: { query: Hi }, outputs: { assertions: [Greets] } }\n';

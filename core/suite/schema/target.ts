@@ -46,7 +46,7 @@ const httpSchema = z.strictObject({
 });
 export type HttpSettings = z.infer<typeof httpSchema>;
 
-export const chatSchema = endpointSchema.extend({ system: z.string().optional().describe('The system prompt.') });
+const chatSchema = endpointSchema.extend({ system: z.string().optional().describe('The system prompt.') });
 export type ChatSettings = z.infer<typeof chatSchema>;
 /** Picks from a matrix entry the settings that replace those of a `chat` target. */
 export const chatEntrySchema = z.object(chatSchema.shape).partial();
