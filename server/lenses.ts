@@ -1,5 +1,4 @@
 import { LSPErrorCodes, ResponseError, type CodeLens, type Command } from 'vscode-languageserver';
-import { MARKS } from '../core/insight/marks';
 import { liveCase, type LiveCase } from './live/live-case';
 import { SMALL_SUITE } from './live/verdicts';
 import { LENS_COMMANDS, type LensArgument } from './protocol';
@@ -57,8 +56,13 @@ export function resolveLens(file: SourceFile | undefined, lens: CodeLens, argume
   };
 }
 
-/** For each matrix entry: its last stored result, then its recent ones from oldest to newest. */
-function resultCommands(file: SourceFile, argument: LensArgument, { results }: LiveCase, most: number): Command[] {
+/** For each matrix entry: its last stored result, and how its recent ones went. */
+function resultCommands(
+  file: SourceFile,
+  argument: LensArgument,
+  { results, whole }: LiveCase,
+  most: number,
+): Command[] {
   const open = (title: string, { run, result }: LiveCase['results'][number]) =>
     command(title, LENS_COMMANDS.openResult, { ...argument, run: run.header.id, config: result.config });
   const passed = results.filter(({ result }) => result.status === 'pass');
@@ -67,11 +71,12 @@ function resultCommands(file: SourceFile, argument: LensArgument, { results }: L
     return [open(`Last run: ${passed.length} of ${results.length} entries passed`, worst)];
   return results.map((past) => {
     const { suite, case: id, config, status } = past.result;
-    const marks = file.project.history
-      .recent(suite, id, config, HISTORY_LENGTH)
-      .map(({ result }) => MARKS[result.status]);
+    const recent = file.project.history.recent(suite, id, config, HISTORY_LENGTH);
+    const passes = recent.filter(({ result }) => result.status === 'pass').length;
     // Editors draw $(name) in a title as an icon.
     const name = config?.replaceAll('$(', '$ (') ?? 'Last run';
-    return open(`${name}: ${status}${marks.length > 1 ? ` (history ${marks.reverse().join('')})` : ''}`, past);
+    const isOutdated = whole.some((now) => now.config === config && now.status !== status);
+    const history = recent.length > 1 ? ` (passed ${passes} of the last ${recent.length})` : '';
+    return open(`${name}: ${status}${isOutdated ? ', before edits' : ''}${history}`, past);
   });
 }

@@ -102,7 +102,9 @@ test('another target makes the case stale, and a re-grade does not hide that', a
 
   write(NAME, file.document.getText());
   await cli(['grade', 'latest']);
-  await eventually(async () => expect(await lenses()).toContain('Last run: pass (history ✓✓)'));
+  await eventually(async () =>
+    expect(await lenses()).toContain('Last run: pass, before edits (passed 2 of the last 2)'),
+  );
   expect(await file.verdicts()).toContain(stale);
   await cli(['run']);
   await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
@@ -156,13 +158,13 @@ test('an edited assertion is stale, with a lens to re-grade it, and typing asks 
     '- Gives the watts  => pass',
     '- Names a unit  => stale: Edited since it was graded.',
   ]);
-  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: fail', 'Re-grade']);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: fail, before edits', 'Re-grade']);
   expect(judge.requests).toHaveLength(1);
 
   session.write(NAME, file.document.getText());
   await session.cli(['grade', 'latest']);
   await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
-  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass (history ✗✓)']);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass (passed 1 of the last 2)']);
 });
 
 test("the user's evaluator is never run by typing", async () => {
