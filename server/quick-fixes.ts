@@ -6,6 +6,7 @@ import { caseIds, declare, nextFreeId } from '../core/suite/edits/cases';
 import { retab } from '../core/suite/edits/retab';
 import { flowText } from '../core/suite/edits/style';
 import { CONFIG_NAME } from '../core/suite/find';
+import { PLACEHOLDERS } from '../core/suite/placeholders';
 import type { Edit, Problem } from '../core/suite/problems';
 import type { Json } from '../core/util/json';
 import { markAt } from './cursor';
@@ -70,7 +71,7 @@ function declarations(file: SourceFile, at: Problem): Remedy[] {
   const mark = markAt(file, at.start)?.mark;
   if (!mark) return [];
   const { kind, name } = mark;
-  const meaning: Json = kind === 'tool' ? { description: 'What it does' } : 'What it means';
+  const meaning: Json = kind === 'tool' ? { description: PLACEHOLDERS.tool } : PLACEHOLDERS.meaning;
   const title = `Declare the ${kind} "${name}"`;
   const edit = (document: SuiteDocument) => declare(document, `${kind}s`, name, meaning);
   const here = remedy(title, file, edit(file.document));

@@ -6,6 +6,8 @@ import { escapeSnippet, keyOffers, valueOffers, type Offer } from './offers';
 import { PLACEHOLDER, slotAt, type Slot } from './slot';
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
+/** With a word at the cursor, the editor would list only what is like that word. */
+const EMPTY_FIRST_STOP = /(?<!\\)\$[01]/;
 
 export interface CompletionOptions {
   /** The user typed a space, and did not ask for the list. */
@@ -35,7 +37,7 @@ export function complete(
       sortText: String(index).padStart(4, '0'),
       insertTextFormat: snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
       textEdit: { range, newText: snippets ? text : withoutStops(text, slot) },
-      command: resuggests && snippet.includes('$0') ? SUGGEST_AGAIN : undefined,
+      command: resuggests && EMPTY_FIRST_STOP.test(snippet) ? SUGGEST_AGAIN : undefined,
     };
   });
 }

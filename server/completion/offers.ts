@@ -2,6 +2,7 @@ import { CompletionItemKind, type MarkupContent } from 'vscode-languageserver';
 import { classifyAssertion } from '../../core/evaluators/assertion-patterns';
 import { caseIds, nextFreeId } from '../../core/suite/edits/cases';
 import { flowText, styleOf } from '../../core/suite/edits/style';
+import { PLACEHOLDERS } from '../../core/suite/placeholders';
 import { describeShape, isFree, type Shape } from '../../core/suite/schema/shape';
 import { childOf, entriesOf, itemsOf, textOf, type Node } from '../../core/suite/yaml/tree';
 import { oneLine, plural } from '../../core/util/format';
@@ -127,7 +128,7 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
         documentation: markdown(classifyAssertion(label).reading),
       }));
     case 'case':
-      return CASE_KINDS.map((kind) => newCase(file, inFlow, kind));
+      return caseKinds(file).map((kind) => newCase(file, inFlow, kind));
     case 'evaluator':
       return [];
     default:
@@ -140,32 +141,47 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
   }
 }
 
-const CASE_KINDS = [
-  { label: 'new case', key: 'assertions', demand: '${3:What a good answer does}' },
-  { label: 'new case with checks', key: 'checks', demand: 'contains: ${3:What a good answer says}' },
-];
+interface CaseKind {
+  label: string;
+  /** It has assertions, where the others have checks. */
+  judged?: boolean;
+  hasTurns?: boolean;
+}
 
-function newCase(file: SourceFile, inFlow: boolean, { label, key, demand }: (typeof CASE_KINDS)[number]): Offer {
+/** A suite that names no judge is first offered a case that needs none. */
+function caseKinds(file: SourceFile): CaseKind[] {
+  const judged = file.context.settings.judge !== undefined;
+  return [
+    { label: 'new case', judged },
+    { label: `new case with ${judged ? 'checks' : 'assertions'}`, judged: !judged },
+    { label: 'new case with turns', judged, hasTurns: true },
+  ];
+}
+
+function newCase(file: SourceFile, inFlow: boolean, { label, judged, hasTurns }: CaseKind): Offer {
   const id = nextFreeId(caseIds(file.document));
   const { indent, indentsLists } = styleOf(file.document);
-  const [idStop, query, trait, goal] = [
-    `\${1:${escapeSnippet(flowText(id))}}`,
-    '${2:What the user asks}',
-    `\${4|${[...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name)).join(',')}|}`,
-    '${5:Why this case exists}',
-  ];
+  const stop = (order: number, text: string) => `\${${order}:${text}}`;
+  const idStop = stop(1, escapeSnippet(flowText(id)));
+  const [query, followUp] = [stop(2, PLACEHOLDERS.query), stop(3, PLACEHOLDERS.followUp)];
+  const [key, demand] = judged
+    ? ['assertions', stop(4, PLACEHOLDERS.assertion)]
+    : ['checks', `contains: ${stop(4, PLACEHOLDERS.phrase)}`];
+  const traits = [...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name));
   const step = ' '.repeat(indent);
+  const dash = `${step}${indentsLists ? step : ''}- `;
   const block = [
     `id: ${idStop}`,
     'inputs:',
-    `${step}query: ${query}`,
+    ...(hasTurns ? [`${step}turns:`, dash + query, dash + followUp] : [`${step}query: ${query}`]),
     'outputs:',
     `${step}${key}:`,
-    `${step}${indentsLists ? step : ''}- ${demand}`,
+    dash + demand,
     'metadata:',
-    `${step}traits: [${trait}]`,
-    `${step}goal: ${goal}`,
+    `${step}traits: [\${5|${traits.join(',')}|}]`,
+    `${step}goal: ${stop(6, PLACEHOLDERS.goal)}`,
   ];
-  const flow = `{ id: ${idStop}, inputs: { query: ${query} }, outputs: { ${key}: [${demand}] } }`;
+  const inputs = hasTurns ? `turns: [${query}, ${followUp}]` : `query: ${query}`;
+  const flow = `{ id: ${idStop}, inputs: { ${inputs} }, outputs: { ${key}: [${demand}] } }`;
   return { label, kind: CompletionItemKind.Snippet, snippet: inFlow ? flow : block.join('\n'), detail: id };
 }

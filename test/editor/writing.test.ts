@@ -15,7 +15,7 @@ const FIRST = `cases:
 `;
 
 test('a whole case can be written with completions and Enter, and is indented as YAML needs', async () => {
-  const { root, read } = project({ [NAME]: FIRST });
+  const { root, read } = project({ [NAME]: FIRST, 'casetrace.yaml': 'tools: { find_product: {} }\n' });
   const editor = await openEditor(root);
   const accept = (label) => editor.page.locator('.suggest-widget .monaco-list-row', { hasText: label }).first().click();
   await editor.openFile(NAME);
@@ -23,7 +23,7 @@ test('a whole case can be written with completions and Enter, and is indented as
 
   await editor.press('ControlOrMeta+End');
   await editor.type('  - new');
-  await accept('new case');
+  await accept('new case with assertions');
   await editor.page.locator('.view-line', { hasText: 'shop-002' }).waitFor();
   await editor.press('Escape');
   await editor.goTo(15, 200);
@@ -35,6 +35,13 @@ test('a whole case can be written with completions and Enter, and is indented as
   await editor.screenshot('completion of checks');
   await accept('not_contains');
   await editor.type('65 W');
+  await editor.press('Escape');
+  await editor.press('Enter');
+  await editor.type('- calle');
+  await accept('called');
+  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'find_product' }).waitFor();
+  await editor.screenshot('completion of tools');
+  await accept('find_product');
 
   await editor.runCommand('File: Save All Files');
   await expect.poll(() => read(NAME), { timeout: 30_000 }).toBe(`${FIRST}  - id: shop-002
@@ -45,6 +52,7 @@ test('a whole case can be written with completions and Enter, and is indented as
         - What a good answer does
       checks:
         - not_contains: 65 W
+        - called: { tool: find_product }
     metadata:
       traits: [spec_lookup]
       goal: Why this case exists`);

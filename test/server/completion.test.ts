@@ -25,6 +25,7 @@ const ROWS = {
   'a setting above the cases': ['', 'pass_¦', `\n${HEAD}`, 'pass_if', 'pass_if: ¦'],
   'a key in a flow map': ['', 'judge: { model: m, sam¦ }', '\n', 'samples', 'judge: { model: m, samples: ¦ }'],
   'a key in an unclosed flow map': ['', 'judge: { mo¦', `\n${HEAD}`, 'model', 'judge: { model: ¦'],
+  'a key at the end of the file': ['target:\n  module:\n    path: a\n', '  cap¦', '', 'capture', '  capture: ¦'],
   'an enum value': ['', 'pass_if: ¦', '\n', 'all', 'pass_if: all'],
   'a trait in a block list': [
     HEAD,
@@ -139,18 +140,29 @@ describe('accepting a completion', () => {
     inputs:
       query: What the user asks
     outputs:
-      assertions:
-        - What a good answer does
+      checks:
+        - contains: What a good answer says
     metadata:
       traits: [spec_lookup]
       goal: Why this case exists
 `);
   });
 
-  test('a new case can start with a check, which needs no judge', async () => {
-    expect((await offered(`${HEAD}  - ¦\n`)).accept('new case with checks')).toContain(
-      '    outputs:\n      checks:\n        - contains: What a good answer says\n',
-    );
+  test('in a suite with a judge, a new case starts with an assertion, and may have turns', async () => {
+    const { labels, accept } = await offered(`judge: { model: m }\n${HEAD}  - ¦\n`);
+    expect(labels.slice(0, 3)).toEqual(['new case', 'new case with checks', 'new case with turns']);
+    expect(accept('new case with turns')).toContain(`      turns:
+        - What the user asks
+        - What the user asks next
+    outputs:
+      assertions:
+`);
+  });
+
+  test('a check that takes a tool opens the list again, and one that takes text does not', async () => {
+    const { find } = await offered('checks:\n  - ¦\n');
+    const opens = ['called', 'sequence', 'forbidden_tools', 'contains'].map((key) => find(key).command !== undefined);
+    expect(opens).toEqual([true, true, true, false]);
   });
 });
 

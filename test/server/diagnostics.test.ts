@@ -75,6 +75,7 @@ const ROWS = [
     `target: { chat: { model: m } }\n«run_matrix»: [{ name: a, base_url: "localhost:80" }]\n${GOOD}`,
     'entry "a" has a wrong "base_url"',
   ],
+  ['placeholder', withMetadata('goal: «Why this case exists»'), 'your own words'],
   ['misplaced-check', withAssertion('«contains: 90 W»'), 'Move it under "checks"'],
   [
     'yaml-syntax',
@@ -140,6 +141,12 @@ describe('declaring a trait', () => {
     expect(await fixesIn(`# Shop\n${suite}`, { 'casetrace.yaml': config })).toEqual([
       { 'a.cases.yaml': `# Shop\ntraits:\n  warranty: What it means\n${suite}` },
       { 'casetrace.yaml': config.replace('ours\n', 'ours\n  warranty: What it means\n') },
+    ]);
+  });
+
+  test('keeps the blank line between sections', async () => {
+    expect(await fixesIn(`name: shop\n\n${suite}`)).toEqual([
+      { 'a.cases.yaml': `name: shop\n\ntraits:\n  warranty: What it means\n\n${suite}` },
     ]);
   });
 

@@ -59,7 +59,7 @@ export const called = defineCheck({
   kind: 'tools',
   description: 'The agent called this tool, optionally with these arguments and this many times.',
   example: 'called: { tool: search_catalog, args: { max_price: 400 } }',
-  snippet: 'called: { tool: ${1:name} }',
+  snippet: 'called: { tool: $1 }',
   schema: z.union([toolName, z.strictObject({ tool: toolName, args: toolArgs, times })]),
   grade(options, { trace }) {
     const { times: range = { min: 1 }, ...wanted } = typeof options === 'string' ? { tool: options } : options;
@@ -163,7 +163,7 @@ export const sequence = defineCheck({
   kind: 'tools',
   description: 'The tool calls follow this list. Calls that were made in parallel match in either order.',
   example: 'sequence: { tools: [search_catalog, get_specs], mode: in_order }',
-  snippet: 'sequence: { tools: [${1:first}, ${2:second}], mode: ${3|in_order,exact,any_order,subset|} }',
+  snippet: 'sequence: { tools: [$1], mode: ${2|in_order,exact,any_order,subset|} }',
   schema: z.union([
     wantedCalls.min(1),
     z

@@ -19,7 +19,7 @@ export const allowedTools = defineCheck({
   kind: 'tools',
   description: 'The agent called no tool but these. An empty list allows none.',
   example: 'allowed_tools: [search_catalog, get_specs]',
-  snippet: 'allowed_tools: [${1:tool}]',
+  snippet: 'allowed_tools: [$1]',
   schema: z.array(toolName).describe('The tools that may be called.'),
   grade(allowed, { trace }) {
     const calls = toolCalls(trace);
@@ -38,7 +38,7 @@ export const forbiddenTools = defineCheck({
   kind: 'tools',
   description: 'The agent called none of these tools.',
   example: 'forbidden_tools: [place_order]',
-  snippet: 'forbidden_tools: [${1:tool}]',
+  snippet: 'forbidden_tools: [$1]',
   schema: z.array(toolName).min(1).describe('The tools that must not be called.'),
   grade(forbidden, { trace }) {
     const calls = callsFor(trace, forbidden).filter(({ name }) => forbidden.includes(name));

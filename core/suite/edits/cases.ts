@@ -70,7 +70,8 @@ export function declare(document: SuiteDocument, section: string, name: string, 
   const cases = settings?.keys.get('cases');
   if (cases && root.kind === 'map' && !root.flow && !settings?.keys.has(section)) {
     const start = cases.start - columnOf(text, cases.start);
-    return { start, end: start, text: blockText(addition, cases.start - start, style) + style.lineBreak };
+    const breaks = style.lineBreak.repeat(/\n\r?\n$/.test(text.slice(0, start)) ? 2 : 1);
+    return { start, end: start, text: blockText(addition, cases.start - start, style) + breaks };
   }
   const edit = insertInto(text, root, rootOf(document.kind, false).shape, addition, style);
   return edit && shift(edit, piece.offset);

@@ -4,6 +4,7 @@ import { regexProblem } from '../../evaluators/regex';
 import { oneLine } from '../../util/format';
 import { isObject, type JsonObject } from '../../util/json';
 import { nearest } from '../../util/suggest';
+import { PLACEHOLDERS } from '../placeholders';
 import { problem, replacement, type Problem } from '../problems';
 import { missingSpace, type Sighting, type ValueReader } from '../read/values';
 import { lineEnd } from '../yaml/lines';
@@ -11,11 +12,13 @@ import { childOf, entriesOf, itemsOf, scalarsIn, textOf, type Node, type ScalarN
 import { lintAssertion } from './assertions';
 import { outputsInInputs, settingsInMatrix, speakersInTurns } from './swallowed';
 
+const UNFILLED = new Set(Object.values(PLACEHOLDERS));
+
 /** What is wrong with a piece whatever the rest of its file says, beyond what its schema finds. */
 export function lintPiece(text: string, root: Node, reader: ValueReader, advice: boolean): Problem[] {
   const matrix = childOf(root, 'run_matrix');
   return [
-    ...reader.plainTexts.flatMap((node) => textInComment(node, text) ?? []),
+    ...reader.plainTexts.flatMap((node) => textInComment(node, text) ?? placeholder(node) ?? []),
     ...reader.sightings.flatMap((sighting) => lintSighting(sighting, text, advice) ?? []),
     ...repeatedNames(matrix, 'matrix entry', (entry) => textOf(childOf(entry, 'name'))),
     ...settingsInMatrix(matrix),
@@ -62,6 +65,12 @@ function textInComment(node: ScalarNode, text: string): Problem | undefined {
   const message = `YAML reads "${oneLine(lost, 40)}" as a comment, so it is not part of the text. Put the text in quotes, or two spaces before a comment.`;
   const fix = replacement(whole, JSON.stringify(node.text + lost), 'Put the whole text in quotes');
   return problem('text-in-comment', { start: node.end + 1, end: whole.end }, message, fix);
+}
+
+function placeholder(node: ScalarNode): Problem | undefined {
+  return UNFILLED.has(node.text)
+    ? problem('placeholder', node, 'Replace this with your own words, or put it in quotes to keep it.')
+    : undefined;
 }
 
 /** A word processor's quotes are part of the text, so `not_contains` would pass for ever. */
