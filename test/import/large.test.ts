@@ -75,6 +75,14 @@ test("a session is not ended early by messages that speak of another system's tr
   expect(ids(await imported({ 'a.jsonl': lines(messages) })).sort()).toEqual(['a', 'b']);
 });
 
+test('a late run that names its trace only in its path still finds it', async () => {
+  const pathOf = (...ids) => ids.map((id) => `20260501T000000000000Z${id}`).join('.');
+  const late = { ...run.langSmith[4], trace_id: undefined, dotted_order: pathOf('r1', 'r5') };
+  const between = Array.from({ length: 30 }, (_, index) => otlp(inTrace(index, padded(run.genAi))));
+  const { traces } = await imported({ 'a.jsonl': lines([...run.langSmith.slice(0, 4), ...between, late]) });
+  expect(traces.filter(({ id }) => id === 'r1')).toMatchObject([{ input_tokens: 250, coverage: 'complete' }]);
+});
+
 test('interleaved sessions are each one conversation', async () => {
   const messages = run.chat.flatMap((message) =>
     ['a', 'b'].map((conversation_id) => ({ conversation_id, ...message, padding: 'x'.repeat(600_000) })),

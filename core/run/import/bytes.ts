@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { readAtMost } from '../../system/streams';
@@ -33,10 +33,12 @@ export interface TraceFile {
 
 /** Says what a file is by its first bytes, whatever its name. */
 export async function sniff(path: string): Promise<TraceFile> {
+  const stats = await stat(path);
+  if (stats.isFIFO() || stats.isSocket())
+    throw new UserError('It is a pipe, and may have to be read twice. Save it first');
   const handle = await open(path);
-  const read = Promise.all([handle.stat(), handle.read(Buffer.alloc(4), 0, 4, 0)]);
-  const [{ size }, { buffer }] = await read.finally(() => handle.close());
-  const file: TraceFile = { path, size, gzipped: buffer.readUInt16BE() === 0x1f8b, holds: 'text' };
+  const { buffer } = await handle.read(Buffer.alloc(4), 0, 4, 0).finally(() => handle.close());
+  const file: TraceFile = { path, size: stats.size, gzipped: buffer.readUInt16BE() === 0x1f8b, holds: 'text' };
   if (buffer.toString('latin1') === 'PK\x03\x04') return { ...file, holds: 'zip' };
   for await (const head of chunksOf(file)) {
     // A request starts with the byte that is also a line feed, but soon has a tag (0x12) that no text has.

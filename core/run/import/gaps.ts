@@ -2,7 +2,7 @@ import type { ScratchFile } from '../../store/scratch-file';
 import type { Piece } from '../../trace/read/formats/format';
 import type { Group } from './groups';
 import { SpillMap } from './spill-map';
-import { indexKey, sessionIdsIn, traceIdsIn } from './trace-index';
+import { indexKey, namedIn } from './trace-index';
 
 /**
  * Says which traces a damaged line may have held part of. What is left of the line names some. The rest of it is
@@ -27,7 +27,8 @@ export class Gaps {
   addGap(text: string): void {
     this.count++;
     this.isAfterGap = true;
-    for (const id of [this.latest, ...traceIdsIn(text), ...sessionIdsIn(text)]) this.touch(id);
+    const { traces, sessions } = namedIn(text);
+    for (const id of [this.latest, ...traces, ...sessions]) this.touch(id);
   }
 
   addPiece({ traceId, id, span }: Piece): void {

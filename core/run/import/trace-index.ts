@@ -5,19 +5,35 @@ import type { Piece } from '../../trace/read/formats/format';
 import { blocksOf, linesIn, type TraceFile } from './bytes';
 import { SpillMap } from './spill-map';
 
-/** A LangSmith run may name its trace only as the first run of its path. */
-const TRACE_ID = /"trace(?:_id|Id|ID)"\s*:\s*"([^"\\]{1,100})"|"dotted_order"\s*:\s*"\w{1,30}?Z([^".\\]{1,100})/g;
-const RECORD_ID = /"(?:id|run_id)"\s*:\s*"([^"\\]{1,100})"/g;
-const SESSION_ID = new RegExp(String.raw`"(?:${SESSION_KEYS.join('|')})"\s*:\s*"([^"\\]{1,100})"`, 'g');
+const ID = String.raw`([^"\\]{1,100})"`;
+const keyed = (keys: string, value: string) => String.raw`(?:${keys})"\s*:\s*"${value}`;
+/** One pattern, since each search is a pass over the line. A LangSmith run may name its trace only in its path. */
+const TRACE_OR_SESSION = new RegExp(
+  `"(?:${[
+    keyed('trace(?:_id|Id|ID)', ID),
+    keyed('dotted_order', String.raw`\w{1,30}?Z([^".\\]{1,100})`),
+    keyed(SESSION_KEYS.join('|'), ID),
+  ].join('|')})`,
+  'g',
+);
+const RECORD_ID = new RegExp(`"${keyed('id|run_id', ID)}`, 'g');
 
-function idsIn(text: string, pattern: RegExp): string[] {
-  const spelt = new Set(Array.from(text.matchAll(pattern), ([, id, rootId]) => id ?? rootId ?? ''));
-  // A copy, since a slice of the line would keep the whole line in memory.
-  return Array.from(spelt, (id) => Buffer.from(indexKey(id)).toString());
+/** Copies, since a slice of the line would keep the whole line in memory. */
+function keysOf(ids: (string | undefined)[]): string[] {
+  return [...new Set(ids)].flatMap((id) => (id === undefined ? [] : Buffer.from(indexKey(id)).toString()));
 }
 
-export const traceIdsIn = (text: string) => idsIn(text, TRACE_ID);
-export const sessionIdsIn = (text: string) => idsIn(text, SESSION_ID);
+export function namedIn(text: string): { traces: string[]; sessions: string[] } {
+  const matches = [...text.matchAll(TRACE_OR_SESSION)];
+  return {
+    traces: keysOf(matches.map((match) => match[1] ?? match[2])),
+    sessions: keysOf(matches.map((match) => match[3])),
+  };
+}
+
+function recordIdsIn(text: string): string[] {
+  return keysOf(Array.from(text.matchAll(RECORD_ID), (match) => match[1]));
+}
 
 export function indexKey(id: string): string {
   return hexId(id, 32) ?? id;
@@ -69,11 +85,10 @@ export class TraceIndex {
       for (const bytes of linesIn(block)) {
         const text = bytes.toString('latin1');
         const position = positionOf(number, ++line);
-        const traces = traceIdsIn(text);
+        const { traces, sessions: named } = namedIn(text);
         // A line that names no trace may be a trace's own record, or the second half of a run.
-        const ids = traces.length === 0 && text.startsWith('{') ? idsIn(text, RECORD_ID) : traces;
+        const ids = traces.length === 0 && text.startsWith('{') ? recordIdsIn(text) : traces;
         // Any line may be a message of the session last named, whatever traces its text speaks of.
-        const named = sessionIdsIn(text);
         if (named.length > 0) sessions = named;
         for (const id of [...ids, ...sessions]) this.last.set(id, position);
       }
