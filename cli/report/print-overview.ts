@@ -1,9 +1,10 @@
-import type { Coverage } from '../../core/insight/coverage';
+import { gapsOf, type Coverage } from '../../core/insight/coverage';
 import type { Breakdown, Overview } from '../../core/insight/overview';
 import { knownRate } from '../../core/insight/results';
 import { scorecardLines } from '../../core/insight/tiles';
 import type { RunPoint } from '../../core/insight/trend';
 import {
+  capitalised,
   formatCounts,
   formatEntry,
   formatInterval,
@@ -76,14 +77,10 @@ function printBreakdown({ dimension, slices, count }: Breakdown, overview: Overv
   printRest(count, rows.length);
 }
 
-function printGaps({ rows, distractors }: Coverage): void {
-  const used = new Set(rows.flatMap(({ cells }) => cells.map(({ distractor }) => distractor)));
-  const gaps = Object.entries({
-    Traits: rows.filter(({ cells }) => cells.length === 0).map(({ trait }) => trait),
-    Distractors: distractors.filter((name) => !used.has(name)),
-  }).filter(([, names]) => names.length > 0);
+function printGaps(coverage: Coverage): void {
+  const gaps = Object.entries(gapsOf(coverage)).filter(([, names]) => names.length > 0);
   if (gaps.length > 0) printHeading('With no cases');
-  printTable(gaps.map(([kind, names]) => [kind, cell(names.join(', '), 300)]));
+  printTable(gaps.map(([kind, names]) => [capitalised(kind), cell(names.join(', '), 300)]));
 }
 
 function printTrend(trend: RunPoint[]): void {

@@ -4,7 +4,7 @@ import { passesOf } from '../insight/results';
 import { DIMENSIONS, groupByEach, statusBy } from '../insight/slices';
 import { reasonOf } from '../insight/wording';
 import type { Result, Run } from '../store/records';
-import { questionOf } from '../trace/queries';
+import { userTurns } from '../trace/user-signals';
 import { truncate } from '../util/format';
 import type { BodyReader } from './formats';
 
@@ -41,7 +41,7 @@ export function toCsv(run: Run, bodies: BodyReader): string {
     const own = new Set(DIMENSIONS.evaluator(result));
     return [
       ...[suite, id, config, status, passesOf(result), attempts.length],
-      ...[(trace && questionOf(trace)) || result.question, trace?.output, reasonOf(result)],
+      ...[(trace && userTurns(trace).join('\n')) || result.question, trace?.output, reasonOf(result)],
       ...LABEL_COLUMNS.map((column) => result[column].join(', ')),
       result.source,
       ...measures.map((measure) => measure(attempts).value),

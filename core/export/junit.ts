@@ -54,6 +54,8 @@ function testCaseOf(result: Result) {
   };
   if (status === 'pass') return testCase;
   const reason = reasonOf(result);
-  const details = `${reason}\n\nQuestion: ${question}\nAnswer: ${shown?.preview ?? '(none)'}`;
+  const turns = shown?.stats.turns ?? 1;
+  const [asked, answered] = turns > 1 ? [`First question of ${turns}`, 'Last answer'] : ['Question', 'Answer'];
+  const details = `${reason}\n\n${asked}: ${question}\n${answered}: ${shown?.preview ?? '(none)'}`;
   return { ...testCase, [ELEMENTS[status]]: { '@message': oneLine(reason, 300), '#text': details } };
 }

@@ -4,10 +4,10 @@ import { resourceFromAttributes } from '@opentelemetry/resources';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { version } from '../../package.json';
 import type { Attempt, Body, Result, RunHeader } from '../store/records';
-import { questionOf } from '../trace/queries';
 import { attemptAttributes, stepAttributes } from '../trace/read/own-attributes';
 import { keyOf, labelOf } from '../trace/result-key';
 import type { Step, StepKind } from '../trace/trace';
+import { userTurns } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { asText, type Json } from '../util/json';
 
@@ -82,7 +82,7 @@ function rootOf(header: RunHeader, result: Result, attempt: Attempt, { trace, ve
     verdicts,
     attributes: {
       ...kindAttributes('agent'),
-      ...valueAttributes('input', questionOf(trace)),
+      ...valueAttributes('input', userTurns(trace).at(-1) ?? ''),
       ...valueAttributes('output', trace.output ?? undefined),
       // Tools add usage up over spans, so the root has it only where no step does.
       ...(steps.some(({ usage }) => usage) ? {} : usageAttributes(trace)),

@@ -3,7 +3,7 @@ import { keyOnly, type ResultKey } from '../trace/result-key';
 import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
-import { oneLine } from '../util/format';
+import { oneLine, plural } from '../util/format';
 import { concludeFrom, type Conclusion } from './conclusion';
 import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
@@ -80,6 +80,7 @@ const COMPARED_FIGURES: FigureKey[] = [
 export function compareRuns(base: Side, next: Side): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
+  const edited = pairs.filter(isEdited);
   const changes = [
     ...pairs.flatMap((pair) => {
       const kind = kindOf(pair);
@@ -99,10 +100,11 @@ export function compareRuns(base: Side, next: Side): Comparison {
     ),
     paired: pairs.length,
     changes,
-    ...concludeFrom(compared),
+    ...concludeFrom(compared, edited),
     caveats: [
       ...judgeChanges(base.run.header, next.run.header, pairs),
       ...voteChanges(compared),
+      ...gradingChanges(base.run.header, edited),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],
@@ -162,6 +164,13 @@ function voteChanges(compared: Pair[]): string[] {
   if (!changed) return [];
   const how = `${voteOf(changed.before)} became ${voteOf(changed.after)}`;
   return [`What it takes to pass changed (${how}), so a difference may come from that and not from the agent.`];
+}
+
+function gradingChanges({ id }: RunHeader, edited: Pair[]): string[] {
+  const { length } = edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint);
+  if (length === 0) return [];
+  const remedy = `re-grade the base ("casetrace grade ${id}") and compare with that`;
+  return [`In ${plural(length, 'edited result')} only the grading changed. To count such results, ${remedy}.`];
 }
 
 function traitChanges(compared: Pair[]): TraitChange[] {

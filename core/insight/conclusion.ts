@@ -5,6 +5,7 @@ import { caseKeyOf, isDecided } from './results';
 import { mcnemar } from './statistics';
 
 const SIGNIFICANCE = 0.05;
+const FEWEST_SIGNIFICANT = 6;
 
 export interface Conclusion {
   p_value: number;
@@ -41,8 +42,17 @@ function untestedSentences(moved: readonly Pair[]): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-/** Whether the unedited pairs show a real change. */
-export function concludeFrom(compared: readonly Pair[]): Conclusion {
+function editedSentences(edited: readonly Pair[]): string[] {
+  const [gained, lost] = upsAndDowns(edited.map(gainOf));
+  const moves = [
+    gained > 0 && plural(gained, 'now passes', 'now pass'),
+    lost > 0 && plural(lost, 'no longer passes', 'no longer pass'),
+  ].filter(Boolean);
+  return moves.length > 0 ? [`Of the edited results, which are left out, ${moves.join(' and ')}.`] : [];
+}
+
+/** Whether the pairs that were not edited show a real change. */
+export function concludeFrom(compared: readonly Pair[], edited: readonly Pair[]): Conclusion {
   const moved = compared.filter((pair) => gainOf(pair) !== 0);
   const flips = moved.filter(isTested);
   const gains = gainsByCase(flips);
@@ -59,11 +69,12 @@ export function concludeFrom(compared: readonly Pair[]): Conclusion {
   const say = (finding: string, direction: Conclusion['direction'] = 'unclear') => ({
     p_value,
     direction,
-    conclusion: [finding, ...untestedSentences(moved)].join(' '),
+    conclusion: [finding, ...untestedSentences(moved), ...editedSentences(edited)].join(' '),
   });
   if (tested === 0) return say('There is nothing to test: no unedited case passed or failed on both sides.');
   if (flips.length === 0) return say(`Nothing regressed and nothing was fixed, of ${plural(tested, 'result')}.`);
-  if (p_value >= SIGNIFICANCE) return say(`${counts} That could be noise (${p}).`);
+  const tooFew = up + down < FEWEST_SIGNIFICANT ? ' It takes six cases moving one way to rule that out.' : '';
+  if (p_value >= SIGNIFICANCE) return say(`${counts} That could be noise (${p}).${tooFew}`);
   if (!holdsInAll) return say(`${counts} That is unlikely to be noise (${p}), but the new side is no ${lean} in all.`);
   return say(`${counts} The new side is ${lean}, and that is unlikely to be noise (${p}).`, lean);
 }

@@ -35,3 +35,12 @@ export function coverageOf({ header, results }: Run): Coverage | null {
   });
   return { distractors: withDeclared('distractors', groupByEach(results, DIMENSIONS.distractor)), rows };
 }
+
+/** The declared names that no case has. */
+export function gapsOf({ rows, distractors }: Coverage): Record<'traits' | 'distractors', string[]> {
+  const used = new Set(rows.flatMap(({ cells }) => cells.map(({ distractor }) => distractor)));
+  return {
+    traits: rows.filter(({ cells }) => cells.length === 0).map(({ trait }) => trait),
+    distractors: distractors.filter((name) => !used.has(name)),
+  };
+}

@@ -74,10 +74,10 @@ const DEFINITIONS = {
     read: ({ stats: { trajectory } }) => trajectory && [trajectory.repeated_calls, callsIn(trajectory)],
   },
   recovery_rate: {
-    label: 'Recovery',
-    meaning: 'Attempts that passed, of those with a failed tool call',
+    label: 'Tool errors handled',
+    meaning: 'Attempts that passed, of those with a failed tool call: by working round it, or by saying so',
     needs: 'a graded attempt with a failed tool call',
-    behind: 'Did not recover from a failed call',
+    behind: 'Did not pass after a failed call',
     format: formatPercent,
     ideal: 1,
     read: ({ stats, status }) => {

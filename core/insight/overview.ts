@@ -1,5 +1,8 @@
 import type { Run, RunInfo } from '../store/records';
+import { byUrgency } from '../trace/urgency';
 import { coverageOf, type Coverage } from './coverage';
+import { hasGoneWrong } from './results';
+import { cellOf, type Cell } from './rows';
 import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
 import { DIMENSION_KEYS, slicesOf, weakSpotOf, type Dimension, type Slice, type WeakSpot } from './slices';
 import { neighboursOf, pointOf, relatedRuns, trendOf, type RunPoint } from './trend';
@@ -7,6 +10,7 @@ import { caveatsOf, titleOf } from './wording';
 
 /** Tags can be as many as cases, and an overview has to stay small. */
 const SLICES_KEPT = 100;
+const FAILURES_KEPT = 3;
 
 export interface Breakdown {
   dimension: Dimension;
@@ -25,12 +29,14 @@ export function glanceOf(info: RunInfo): Glance {
   return { run: pointOf(info), title: titleOf(info.header) };
 }
 
-/** All that is said of a run as a whole. It holds no results, so its size does not follow the run's. */
+/** All that is said of a run as a whole. Its size does not follow the run's. */
 export interface Overview extends Glance {
   imported: boolean;
   caveats: string[];
   scorecard: Scorecard;
   weakSpot: WeakSpot | null;
+  /** The first few results that failed or broke. */
+  failures: Cell[];
   /** Only those with something to show. */
   breakdowns: Breakdown[];
   coverage: Coverage | null;
@@ -50,6 +56,11 @@ export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
     caveats: caveatsOf(run),
     scorecard: scorecardOf(header, results),
     weakSpot: weakSpotOf(cuts.find(({ dimension }) => dimension === 'trait')?.slices ?? []),
+    failures: results
+      .filter(hasGoneWrong)
+      .sort(byUrgency)
+      .slice(0, FAILURES_KEPT)
+      .map((result) => cellOf({ result, status: result.status }, {})),
     breakdowns: cuts
       .filter(({ dimension, slices }) => slices.length > (dimension === 'suite' ? 1 : 0))
       .map(({ dimension, slices }) => ({ dimension, slices: slices.slice(0, SLICES_KEPT), count: slices.length })),

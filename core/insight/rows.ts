@@ -31,6 +31,8 @@ export interface Cell {
   answer: string | null;
   /** Why it did not pass. */
   reason: string;
+  /** The question is the first turn's, and the answer the last's. */
+  turns: number;
   passes: number;
   attempts: number;
   flaky: boolean;
@@ -75,7 +77,7 @@ function sideBySide({ results }: Run, filter: Filter, matches: Match[]): Match[]
   );
 }
 
-function cellOf(match: Match, { evaluator }: Filter): Cell {
+export function cellOf(match: Match, { evaluator }: Filter): Cell {
   const { result, status, value } = match;
   const preview = result.shown?.preview ?? null;
   return {
@@ -83,6 +85,7 @@ function cellOf(match: Match, { evaluator }: Filter): Cell {
     status,
     answer: preview && oneLine(preview, TEXT_LENGTH),
     reason: oneLine(evaluator === undefined ? reasonOf(result) : reasonBy(evaluator, result, status), TEXT_LENGTH),
+    turns: result.shown?.stats.turns ?? 0,
     passes: passesOf(result),
     attempts: result.attempts.length,
     flaky: result.flaky,

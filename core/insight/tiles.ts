@@ -9,6 +9,8 @@ export interface Tile {
   meaning: string;
   /** Absent where it is unknown. */
   value?: string;
+  /** What it would take to know it. */
+  needs?: string;
   /** What it rests on, where that is not the whole run. */
   basis?: string;
   behind: Filter;
@@ -35,13 +37,14 @@ export function tilesOf({ figures, attempts, reliability, flaky, summary }: Scor
       const { label, meaning, needs } = FIGURES[key];
       const figure = figures[key];
       const behind = { figure: key };
-      if (figure.value === null) return { label, meaning: `${meaning}. It needs ${needs}`, behind };
+      if (figure.value === null) return { label, meaning, needs, behind };
       const basis = figure.attempts < attempts ? `from ${plural(figure.attempts, 'attempt')}` : '';
       return { label, meaning, value: formatFigure(key, figure.value), basis, behind };
     }),
     {
       label: 'Flaky',
-      meaning: `Results with both a passing and a failing attempt${flaky === null ? '. It needs "repeats"' : ''}`,
+      meaning: 'Results with both a passing and a failing attempt',
+      needs: '"repeats" in the suite',
       value: flaky === null ? undefined : formatCount(flaky),
       behind: { flaky: true },
     },

@@ -3,7 +3,7 @@ import type { Summary } from '../trace/status';
 import { knownRate } from './results';
 
 /** A run as a chart or a menu names it. */
-export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'git'> {
+export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'ran_at' | 'git' | 'selection'> {
   summary: Summary;
 }
 
@@ -24,19 +24,31 @@ export function neighboursOf({ header }: RunInfo, stored: Iterable<RunInfo>): Ru
   return [...later.slice(-RUNS_AFTER), ...earlier];
 }
 
-export function pointOf({ header: { id, created_at, git }, summary }: RunInfo): RunPoint {
-  return { id, created_at, git, summary };
+export function pointOf({ header: { id, created_at, ran_at, git, selection }, summary }: RunInfo): RunPoint {
+  return { id, created_at, ran_at, git, selection, summary };
 }
 
 const filesOf = ({ header }: RunInfo) => header.suites.map(({ file }) => file);
-const newestFirst = (a: RunPoint, b: RunPoint) => b.created_at.localeCompare(a.created_at);
+
+type Dated = Pick<RunHeader, 'created_at' | 'ran_at'>;
+
+/** When the agent ran, which grading its traces again does not change. */
+export const whenRan = ({ ran_at, created_at }: Dated) => ran_at ?? created_at;
+
+export function newestFirst(a: Dated, b: Dated): number {
+  return whenRan(b).localeCompare(whenRan(a)) || b.created_at.localeCompare(a.created_at);
+}
 
 /** The other runs that it can be compared with, newest first. */
 export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
   const files = new Set(filesOf(run));
   const isRelated = (other: RunInfo) =>
     (run.header.imported && other.header.imported) || filesOf(other).some((file) => files.has(file));
-  return others.filter(isRelated).map(pointOf).sort(newestFirst);
+  return others
+    .filter(isRelated)
+    .map(pointOf)
+    .filter(({ summary }) => summary.ungraded < summary.total || run.header.imported)
+    .sort(newestFirst);
 }
 
 /** The run and the finished runs before it of the same selection from the same suites, oldest first. */
@@ -49,8 +61,7 @@ export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
   };
   const scope = scopeOf(run);
   const earlier = others.filter(
-    (other) =>
-      other.header.created_at < run.header.created_at && other.state === 'finished' && scopeOf(other) === scope,
+    (other) => newestFirst(run.header, other.header) < 0 && other.state === 'finished' && scopeOf(other) === scope,
   );
   return [run, ...earlier]
     .filter(({ summary }) => knownRate(summary) !== null)

@@ -24,7 +24,11 @@ test('cases pair by id, whatever their order', async () => {
 });
 
 test.each([
-  ['fffffp', 0.0625, '5 regressed and 0 fixed, of 6. That could be noise (p = 0.063).'],
+  [
+    'fffffp',
+    0.0625,
+    '5 regressed and 0 fixed, of 6. That could be noise (p = 0.063). It takes six cases moving one way to rule that out.',
+  ],
   [
     'ffffff',
     0.03125,
@@ -75,6 +79,8 @@ test('edited cases and errors are listed apart and left out of the test, but new
     regressed: ['case-4'],
     p_value: 1,
   });
+  expect(comparison.conclusion).toContain('Of the edited results, which are left out, 1 no longer passes.');
+  expect(comparison.caveats).toEqual([expect.stringContaining('In 1 edited result only the grading changed')]);
   expect(comparison.base.summary.total).toBe(2);
   expect(comparison.by_trait).toMatchObject([{ trait: 'refusal', before: { pass: 1 }, after: { pass: 0 } }]);
 });

@@ -32,6 +32,19 @@ test('JUnit keeps failures, errors and ungraded results apart', async () => {
   });
 });
 
+test('the last answer of a conversation is not given as the reply to its first question', async () => {
+  const { store, cli, read } = projectWithRuns();
+  const conversation = ['Any room?', 'Thames.', 'Book it'].map((content, at) => ({
+    role: at === 1 ? 'assistant' : 'user',
+    content,
+  }));
+  store([{ question: 'Any room?', attempts: [{ status: 'fail', trace: { conversation, output: 'For when?' } }] }]);
+  await cli(['report', '--junit', 'a.xml', '--csv', 'a.csv', '--otlp', 'a.jsonl']);
+  expect(read('a.xml')).toContain('First question of 2: Any room?\nLast answer: For when?');
+  expect(read('a.csv')).toContain('"Any room?\nBook it","For when?"');
+  expect(read('a.jsonl')).toContain('{"key":"input.value","value":{"stringValue":"Book it"}}');
+});
+
 test('hostile text stays text in JUnit, CSV and Markdown', async () => {
   const { root, cli, read } = projectWithRuns();
   const baseline = storeHostileRun(root, 'pass').header.id;

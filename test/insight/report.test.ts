@@ -175,6 +175,19 @@ test('a trend joins only runs of the same selection, however alike their sizes a
   expect(await trendAfter('grade', 'latest', '--case', 'no')).toEqual([0, 0]);
 });
 
+test('a re-grade keeps the place in the trend of the run that made its traces', async () => {
+  const cases = [{ id: 'a', inputs: { query: 'Well?' }, outputs: { checks: [{ contains: 'yes' }] } }];
+  const { cli, json, write } = projectWithRuns({
+    'agent.mjs': 'export default () => "no";',
+    'a.cases.yaml': JSON.stringify({ target: { module: { path: 'agent.mjs' } }, cases }),
+  });
+  const broken = await json(['run']);
+  write('agent.mjs', 'export default () => "yes";');
+  const fixed = await json(['run']);
+  await cli(['grade', broken.run]);
+  expect((await json(['report', fixed.run])).trend.map(({ summary }) => summary.pass_rate)).toEqual([0, 0, 1]);
+});
+
 test('a shard or an unfinished run says that it is not the whole', async () => {
   const { store, cli } = projectWithRuns();
   store([{}, { attempts: '', repeats: 1 }], {

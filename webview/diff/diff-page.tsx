@@ -18,9 +18,9 @@ import { isSameTrace, type Choice } from './queries';
 
 type Diff = AnswerOf<'diff'>;
 
-function describe({ ref, status, created_at, repeated }: Choice): string {
+function describe({ ref, status, ran_at, regraded, repeated }: Choice): string {
   const parts = [STATUS_WORDS[status], ref.config, repeated && `attempt ${ref.attempt}`];
-  return [...parts, formatMoment(created_at, { seconds: true })].filter(Boolean).join(' · ');
+  return [...parts, formatMoment(ran_at, { seconds: true }), regraded && 're-graded'].filter(Boolean).join(' · ');
 }
 
 function Facts({ stats }: { stats: Stats | undefined }) {

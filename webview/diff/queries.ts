@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { whenRan } from '../../core/insight/trend';
 import type { Attempt, Result, RunHeader } from '../../core/store/records';
 import type { Step } from '../../core/trace/trace';
 import type { Status } from '../../core/trace/verdict';
@@ -20,23 +21,30 @@ export const COMPARED_LENGTH = 50_000;
 export interface Choice {
   ref: TraceRef;
   status: Status;
-  created_at: string;
+  ran_at: string;
+  regraded: boolean;
   repeated: boolean;
 }
 
 export const isSameTrace = (a: TraceRef, b: TraceRef) => canonicalJson(a) === canonicalJson(b);
 
 function choiceOf({ run, result, attempt }: { run: { header: RunHeader }; result: Result; attempt?: Attempt }): Choice {
-  const { id, created_at } = run.header;
+  const { header } = run;
   const own = attempt ?? result;
-  return { ref: refOf(id, own), status: own.status, created_at, repeated: result.attempts.length > 1 };
+  return {
+    ref: refOf(header.id, own),
+    status: own.status,
+    ran_at: whenRan(header),
+    regraded: header.kind === 'grade',
+    repeated: result.attempts.length > 1,
+  };
 }
 
 /** Lower is better: for a failure, the last pass of the same matrix entry before it, and for a pass, the trace before. */
 function distance(choice: Choice, next: Choice): number {
   const unhelpful = next.status !== 'pass' && choice.status !== 'pass';
   return (
-    4 * Number(unhelpful) + 2 * Number(choice.ref.run > next.ref.run) + Number(choice.ref.config !== next.ref.config)
+    4 * Number(unhelpful) + 2 * Number(choice.ran_at > next.ran_at) + Number(choice.ref.config !== next.ref.config)
   );
 }
 

@@ -1,6 +1,6 @@
-import type { Coverage, CoverageCell } from '../../core/insight/coverage';
-import { formatCounts } from '../../core/insight/wording';
-import { formatCount, plural } from '../../core/util/format';
+import { gapsOf, type Coverage, type CoverageCell } from '../../core/insight/coverage';
+import { capitalised, formatCounts } from '../../core/insight/wording';
+import { formatCount, listed, plural } from '../../core/util/format';
 import { Section } from '../ui/page';
 import { Drill } from './drill';
 import { Grid } from './grid';
@@ -10,18 +10,37 @@ import { StatusBar } from './rate';
 /** Past these a grid cannot be read, and would slow the page. */
 const MOST = { traits: 60, distractors: 24 };
 
-export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Coverage }) {
-  const columns = [null, ...distractors.slice(0, MOST.distractors)];
-  const isCut = rows.length > MOST.traits || distractors.length > MOST.distractors;
+/** A grid of the names in use. The others are only listed, as most suites have no use for every built-in one. */
+export function CoverageSection({ coverage }: { coverage: Coverage }) {
+  const gaps = gapsOf(coverage);
+  const rows = coverage.rows.filter(({ cells }) => cells.length > 0);
+  const unused = new Set(gaps.distractors);
+  const distractors = coverage.distractors.filter((name) => !unused.has(name));
+  const lists = Object.entries(gaps).filter(([, names]) => names.length > 0);
+  if (distractors.length === 0 && lists.length === 0) return null;
   return (
     <Section title="Coverage">
+      {distractors.length > 0 && <CoverageGrid rows={rows} distractors={distractors} />}
+      {lists.map(([kind, names]) => (
+        <p class="ov-note verbatim">
+          {capitalised(kind)} with no cases: {listed(names, MOST.traits)}
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+function CoverageGrid({ rows, distractors }: Coverage) {
+  const isCut = rows.length > MOST.traits || distractors.length > MOST.distractors;
+  return (
+    <>
       <Grid
         label="Cases by trait and distractor"
-        columns={columns}
+        columns={[null, ...distractors.slice(0, MOST.distractors)]}
         unnamed="no distractor"
         rows={rows.slice(0, MOST.traits)}
-        heading={({ trait, cells }) => (
-          <th scope="row" class={cells.length === 0 ? 'muted' : undefined}>
+        heading={({ trait }) => (
+          <th scope="row">
             <Name text={trait} />
           </th>
         )}
@@ -30,10 +49,10 @@ export function CoverageGrid({ coverage: { rows, distractors } }: { coverage: Co
         )}
       />
       <p class="ov-note">
-        Cases by trait and distractor. An empty cell is a gap in the suite.
+        Cases by trait and distractor. An empty cell is a pair that no case tests.
         {isCut && ` Only the first ${MOST.traits} traits and ${MOST.distractors} distractors are shown.`}
       </p>
-    </Section>
+    </>
   );
 }
 

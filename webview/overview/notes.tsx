@@ -1,3 +1,5 @@
+import { Fold } from '../ui/page';
+import { Pairs } from '../ui/pairs';
 import { Notice } from '../ui/states';
 
 /** What a reader has to know before trusting the figures below. */
@@ -5,13 +7,14 @@ export function Caveats({ caveats }: { caveats: readonly string[] }) {
   return caveats.map((caveat) => <Notice tone="error">{caveat}</Notice>);
 }
 
-/** Names the figures that cannot be known, each with the reason as its tooltip. */
-export function UnknownFigures({ figures }: { figures: readonly { label: string; why: string }[] }) {
+/** Names the figures that cannot be known, and opens to say what each needs. */
+export function UnknownFigures({ figures }: { figures: readonly { label: string; needs?: string }[] }) {
   if (figures.length === 0) return null;
   return (
-    <p class="ov-note">
-      Unknown:{' '}
-      {figures.map(({ label, why }, index) => [index > 0 && ', ', <abbr title={why}>{label.toLowerCase()}</abbr>])}
-    </p>
+    <div class="ov-note">
+      <Fold summary={`Unknown: ${figures.map(({ label }) => label.toLowerCase()).join(', ')}`}>
+        <Pairs pairs={Object.fromEntries(figures.map(({ label, needs }) => [label, needs && `Needs ${needs}`]))} />
+      </Fold>
+    </div>
   );
 }

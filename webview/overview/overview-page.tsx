@@ -1,5 +1,6 @@
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
+import { newestFirst } from '../../core/insight/trend';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
@@ -12,8 +13,9 @@ import { Button, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { Breakdowns } from './breakdowns';
-import { CoverageGrid } from './coverage';
+import { CoverageSection } from './coverage';
 import { DrillScope } from './drill';
+import { FirstFailures } from './first-failures';
 import { EarlyHeadline, Headline } from './headline';
 import { Matrix, TradeOffs } from './matrix';
 import { Caveats } from './notes';
@@ -71,7 +73,7 @@ function Facts({ overview: { run, scorecard, related } }: { overview: Overview }
             value={undefined}
             onChange={(other) => {
               if (!other) return;
-              const [base, next] = other.created_at < run.created_at ? [other, run] : [run, other];
+              const [base, next] = newestFirst(run, other) < 0 ? [other, run] : [run, other];
               go({ page: 'comparison', base: { run: base.id }, next: { run: next.id } });
             }}
           />
@@ -90,6 +92,7 @@ function Figures({ overview, reviews }: { overview: Overview; reviews: Asked<Rev
       <div class="ov-columns">
         <div>
           <Headline overview={overview} />
+          <FirstFailures overview={overview} />
           {matrix.length > 0 && <Matrix run={run.id} matrix={matrix} />}
           <Breakdowns overview={overview} />
           <FailureSections run={run.id} summary={reviews} />
@@ -100,7 +103,7 @@ function Figures({ overview, reviews }: { overview: Overview; reviews: Asked<Rev
           <TradeOffs matrix={matrix} />
         </div>
       </div>
-      {coverage && <CoverageGrid coverage={coverage} />}
+      {coverage && <CoverageSection coverage={coverage} />}
       <Section title="Results">
         <ResultList run={run.id} />
       </Section>

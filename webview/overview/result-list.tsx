@@ -93,9 +93,10 @@ export function ResultList({ run, start }: { run: string; start?: View }) {
   );
 }
 
-function Measures({ cell: { passes, attempts, flaky, value }, figure }: { cell: Cell; figure?: FigureKey }) {
+function Measures({ cell: { turns, passes, attempts, flaky, value }, figure }: { cell: Cell; figure?: FigureKey }) {
   return (
     <span class="ov-measures numeric">
+      {turns > 1 && <span class="muted">{plural(turns, 'turn')}</span>}
       {flaky && <Badge tone="error">flaky</Badge>}
       {attempts > 1 && (
         <span class="muted" title={`${passes} of ${attempts} attempts passed`}>
@@ -108,14 +109,15 @@ function Measures({ cell: { passes, attempts, flaky, value }, figure }: { cell: 
 }
 
 function ResultRow({ question, cell, figure }: { question: string; cell: Cell; figure?: FigureKey }) {
-  const { key, status, reason } = cell;
-  // Imported traces are often all ungraded, and only their questions tell them apart.
-  const detail = reason === NOT_GRADED ? question : reason || question;
+  const { key, status, reason, answer } = cell;
+  // Imported traces are often all ungraded, which says less than their answers do.
+  const detail = (reason !== NOT_GRADED && reason) || answer || <i>No answer</i>;
   return (
     <ListRow tooltip={question} detail={detail}>
       <StatusIcon status={status} />
       <span class="clip">{key.case}</span>
       {key.config !== null && <Badge>{key.config}</Badge>}
+      <span class="ov-question clip muted">{question}</span>
       <Measures cell={cell} figure={figure} />
     </ListRow>
   );

@@ -1,9 +1,14 @@
-import type { RunPoint } from '../../core/insight/trend';
+import { whenRan, type RunPoint } from '../../core/insight/trend';
 import { formatMoment } from '../ui/time';
 
-/** When it ran, and on which commit. */
-export function formatRun({ created_at, git }: RunPoint): string {
-  const time = formatMoment(created_at, { seconds: true });
-  if (!git) return time;
-  return `${time} · ${git.branch ? `${git.branch} @ ` : ''}${git.commit.slice(0, 7)}${git.dirty ? '+' : ''}`;
+/** When it ran, on which commit, and what sets it apart from a plain run. */
+export function formatRun(run: RunPoint): string {
+  const { git, ran_at, created_at, selection } = run;
+  const parts = [
+    formatMoment(whenRan(run), { seconds: true }),
+    git && `${git.branch ? `${git.branch} @ ` : ''}${git.commit.slice(0, 7)}${git.dirty ? ' with changes' : ''}`,
+    selection && 'a selection',
+    ran_at && `graded ${formatMoment(created_at)}`,
+  ];
+  return parts.filter(Boolean).join(' · ');
 }

@@ -21,7 +21,7 @@ export function ScorecardSection({ overview }: { overview: Overview }) {
   return (
     <Section title="Scorecard">
       {matrix.length > 0 ? <EntryTable overview={overview} tiles={known} /> : <Tiles tiles={known} />}
-      <UnknownFigures figures={unknown.map(({ label, meaning }) => ({ label, why: `${meaning}.` }))} />
+      <UnknownFigures figures={unknown} />
       {spent.length > 0 && <p class="ov-note">Known spending: {spent.join(' and ')}</p>}
     </Section>
   );

@@ -1,4 +1,4 @@
-import type { RunPoint } from '../../core/insight/trend';
+import { whenRan, type RunPoint } from '../../core/insight/trend';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { host } from '../shell/connection';
 import { Section } from '../ui/page';
@@ -10,10 +10,20 @@ import { formatRun } from './run-name';
 export function Trend({ trend, current }: { trend: RunPoint[]; current: string }) {
   const points = trend.map((run, index) => ({ run, x: index / (trend.length - 1), y: run.summary.pass_rate ?? 0 }));
   const ends = [trend[0], trend.at(-1)].map((run) =>
-    !run || run.id === current ? 'This run' : formatMoment(run.created_at),
+    !run || run.id === current ? 'This run' : formatMoment(whenRan(run)),
+  );
+  const before = trend.at(-2);
+  const compare = before && host.takesIntents && (
+    <Drill
+      to={{ page: 'comparison', base: { run: before.id }, next: { run: current } }}
+      class="link"
+      label="What changed since the run before"
+    >
+      What changed
+    </Drill>
   );
   return (
-    <Section title="Trend">
+    <Section title="Trend" actions={compare}>
       <Plot label="Pass rate across runs" ticks={ends} lines={[points.map(({ x, y }) => [x, y])]}>
         {points.map(({ run, x, y }) => {
           const label = `${formatRun(run)}: ${formatRateAndPasses(run.summary)}`;

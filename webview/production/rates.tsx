@@ -77,9 +77,7 @@ export function Signals({ figures }: Figures) {
             ),
         )}
       </div>
-      <UnknownFigures
-        figures={unknown.map(({ label, needs = 'a conversation' }) => ({ label, why: `It needs ${needs}.` }))}
-      />
+      <UnknownFigures figures={unknown} />
     </Section>
   );
 }

@@ -65,7 +65,7 @@ function Facts({ heading }: { heading: Heading }) {
   return (
     <>
       <Link title="Open the run's overview" to={{ page: 'overview', run: run.id }}>
-        {suite?.name ?? result.suite}, {formatMoment(run.created_at)}
+        {suite?.name ?? result.suite}, {formatMoment(run.ran_at)}
       </Link>
       {title && result.case.length <= READABLE_ID && <span>id {result.case}</span>}
       <Spent stats={attempt?.stats} />

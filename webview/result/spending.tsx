@@ -7,6 +7,7 @@ import { Table, type Column } from '../ui/table';
 import { sharesOf, type Share } from './data/shares';
 import { useInspection } from './inspection';
 import { KindIcon, KINDS } from './steps/kinds';
+import { spanOf } from './steps/waterfall';
 
 const MAX_SHARES = 100;
 
@@ -25,6 +26,12 @@ export function describeUsage(usage: Usage = {}): string | undefined {
     ),
   ];
   return sides.flat().join(', ') || undefined;
+}
+
+/** Says where the rest went, if the steps span much less than the whole. */
+function describeTime(ms: number, spanned = ms): string {
+  const rest = `. The steps span ${formatDuration(spanned)}, and the rest is start-up and the agent's own code`;
+  return formatDuration(ms) + (spanned < 0.8 * ms ? rest : '');
 }
 
 const known = (value: number | undefined, format: (value: number) => string) =>
@@ -81,7 +88,7 @@ export function Spending() {
     <div class="spending padded">
       <Pairs
         pairs={{
-          Time: known(stats?.latency_ms, formatDuration) ?? unknown,
+          Time: known(stats?.latency_ms, (ms) => describeTime(ms, spanOf(rows)?.length)) ?? unknown,
           Tokens: describeUsage(stats?.usage) ?? unknown,
           Cost: known(stats?.cost_usd, formatCost) ?? unknown,
           Judging: judging && `${judging}, not counted above`,

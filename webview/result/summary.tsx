@@ -124,6 +124,7 @@ export function QuestionAndAnswer() {
 /** The answer to "why did this fail?". */
 export function Summary() {
   const { ref, heading, digest } = useInspection();
+  const hasFailed = heading.attempt?.status === 'fail';
   return (
     <>
       {heading.damage.length > 0 && <Notice tone="error">{heading.damage.join(' ')}</Notice>}
@@ -133,6 +134,13 @@ export function Summary() {
         </Section>
       )}
       <AgentError />
+      {hasFailed && digest.case?.goal && (
+        <Section title="Goal">
+          <Clamp lines={2}>
+            <p class="verbatim">{digest.case.goal}</p>
+          </Clamp>
+        </Section>
+      )}
       <QuestionAndAnswer />
       <TriageBar of={ref} />
       <Flags />

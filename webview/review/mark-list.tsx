@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { MarkChange } from '../../core/insight/review/reviewed';
 import type { Side } from '../../core/store/review-records';
 import { groupBy } from '../../core/util/collections';
+import { useInspection } from '../result/inspection';
 import { EvidenceList } from '../result/verdicts/evidence';
 import { formatScore } from '../result/verdicts/judging';
 import { useKeys } from '../shell/use-keys';
@@ -60,6 +61,7 @@ interface MarkProps {
 
 function Mark({ item, current, onFocus, onChoose, save }: MarkProps) {
   const { human, judge, note, required } = item;
+  const { heading } = useInspection();
   const title = titleOf(item);
   const isOverride = human !== undefined && judge?.side === opposite(human);
   return (
@@ -83,6 +85,7 @@ function Mark({ item, current, onFocus, onChoose, save }: MarkProps) {
         <NoteField
           label="Why"
           placeholder="Say why, for whoever mends the judge"
+          isPrivate={heading.run.imported === true}
           saved={note}
           onSave={(why) => save([{ ...markOf(item, human), note: why }])}
         />

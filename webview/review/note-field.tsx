@@ -5,13 +5,15 @@ import { LONGEST_NOTE } from '../../core/insight/review/reviewed';
 interface NoteFieldProps {
   label: string;
   placeholder: string;
+  /** It is about a production trace, whose own text is not committed. */
+  isPrivate: boolean;
   saved: string | undefined;
   onSave: (note: string) => Promise<boolean>;
   field?: Ref<HTMLTextAreaElement>;
 }
 
 /** Saves on Enter and on leaving. What is being typed outlasts a refresh of the page, and a save that failed. */
-export function NoteField({ label, placeholder, saved = '', onSave, field }: NoteFieldProps) {
+export function NoteField({ label, placeholder, isPrivate, saved = '', onSave, field }: NoteFieldProps) {
   const [draft, setDraft] = useState<string>();
   const unsaved = useRef<string | undefined>(undefined);
   const save = async () => {
@@ -39,7 +41,7 @@ export function NoteField({ label, placeholder, saved = '', onSave, field }: Not
       class="field rv-note"
       rows={1}
       aria-label={label}
-      placeholder={placeholder}
+      placeholder={isPrivate ? `${placeholder}. It is committed, so leave out personal details` : placeholder}
       maxLength={LONGEST_NOTE}
       value={draft ?? saved}
       onInput={(event) => setDraft((unsaved.current = event.currentTarget.value))}

@@ -54,7 +54,7 @@ function ReadOnlyTriage({ triage, suggestion }: State) {
   );
 }
 
-function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: TraceRef; state: State }) {
+function TriageForm({ of: ref, state: { triage, suggestion, labels, isPrivate } }: { of: TraceRef; state: State }) {
   const box = useRef<HTMLElement>(null);
   const note = useRef<HTMLTextAreaElement>(null);
   const { busy: asking, start: askJudge } = useSlowIntent({ kind: 'suggestLabel', ref });
@@ -116,6 +116,7 @@ function TriageForm({ of: ref, state: { triage, suggestion, labels } }: { of: Tr
         field={note}
         label="Note"
         placeholder="Add a note for your team"
+        isPrivate={isPrivate}
         saved={triage.note}
         onSave={(text) => save({ note: text })}
       />

@@ -28,11 +28,21 @@ export function useQuery<Name extends QueryName>(
   useLayoutEffect(() => {
     if (params === undefined) return undefined;
     let wanted = true;
-    const load = () =>
-      void ask(name, params).then(
-        (value) => wanted && hold({ key, value }),
-        (error) => wanted && hold({ key, error: messageOf(error) }),
+    let due = 0;
+    // A large run under way can change faster than the host answers, so changes that come meanwhile share one question.
+    const load = () => {
+      if (++due > 1) return;
+      const settle = (answer: Asked<AnswerOf<Name>>) => {
+        const isOutdated = due > 1;
+        due = 0;
+        if (wanted) hold({ key, ...answer });
+        if (wanted && isOutdated) load();
+      };
+      ask(name, params).then(
+        (value) => settle({ value }),
+        (error) => settle({ error: messageOf(error) }),
       );
+    };
     load();
     const stop = onNotice(({ type }) => live && type === 'changed' && load());
     return () => {

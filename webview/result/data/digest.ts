@@ -1,6 +1,6 @@
 import type { Body } from '../../../core/store/records';
 import { countedSteps, hasFailed } from '../../../core/trace/queries';
-import type { Trace } from '../../../core/trace/trace';
+import type { Step, Trace } from '../../../core/trace/trace';
 import type { Verdict } from '../../../core/trace/verdict';
 import { truncate } from '../../../core/util/format';
 import { excerptOf } from '../../content/excerpt';
@@ -16,8 +16,12 @@ function openingStep(trace: Trace, verdicts: readonly Verdict[]): number | undef
   const { steps } = trace;
   const failed = inReadingOrder(verdicts).filter(({ verdict }) => verdict.status === 'fail');
   const blamed = failed.flatMap(({ verdict }) => evidenceOf(verdict)).find(({ step }) => step !== undefined);
-  const proper = steps.filter(({ kind }) => kind !== 'other');
-  return blamed?.step ?? (proper.find(hasFailed) ?? countedSteps(trace)[0] ?? proper[0] ?? steps[0])?.id;
+  const isProper = ({ kind }: Step) => kind !== 'other';
+  // A wrong answer most often follows from the last thing that the agent did or looked up.
+  const lastCall =
+    failed.length > 0 ? steps.findLast(({ kind }) => kind === 'tool' || kind === 'retrieval') : undefined;
+  const telling = () => steps.find((step) => isProper(step) && hasFailed(step)) ?? lastCall ?? countedSteps(trace)[0];
+  return blamed?.step ?? (telling() ?? steps.find(isProper) ?? steps[0])?.id;
 }
 
 /** What the first paint needs of a trace. Its size does not grow with the number or the size of the steps. */

@@ -1,4 +1,5 @@
 import { hasGoneWrong } from '../../../core/insight/results';
+import { whenRan } from '../../../core/insight/trend';
 import type { Result } from '../../../core/store/records';
 import { oneLine } from '../../../core/util/format';
 import { refOf, type TraceRef } from '../../protocol/routes';
@@ -8,12 +9,12 @@ import { findResult, type DataSource } from '../../protocol/source';
 export function headingOf(source: DataSource, ref: TraceRef) {
   const { run, result, attempt } = findResult(source, ref);
   const { results, header } = run;
-  const { id, kind, created_at, git, imported } = header;
+  const { id, kind, git, imported } = header;
   const at = results.indexOf(result);
   const failures = results.filter(hasGoneWrong);
   const refTo = (other: Result | undefined) => other && refOf(ref.run, other);
   return {
-    run: { id, kind, created_at, git, imported, state: run.state },
+    run: { id, kind, ran_at: whenRan(header), git, imported, state: run.state },
     /** An imported trace's id means little to a reader, so it goes by its question. */
     title: (imported && oneLine(result.question)) || undefined,
     suite: header.suites.find(({ file }) => file === result.suite),

@@ -20,10 +20,18 @@ const PREVIEW_LENGTH = 140;
 /** Markdown on one line, without its bold marks. */
 export const proseLine = (text: string) => oneLine(text, PREVIEW_LENGTH).replaceAll('**', '');
 
-function argumentsPreview(input: Json | undefined): string {
-  if (!isObject(input)) return oneLine(asText(input), PREVIEW_LENGTH);
-  const pairs = Object.entries(input).map(([key, value]) => `${key}: ${oneLine(asText(value), PREVIEW_LENGTH)}`);
-  return oneLine(pairs.join(', '), PREVIEW_LENGTH);
+/** The start of a value as `key: value` pairs. It reads no more than fits, as a result can be megabytes long. */
+function dataPreview(value: Json | undefined, room = PREVIEW_LENGTH, nested = false): string {
+  if (typeof value !== 'object' || value === null) return oneLine(asText(value), room);
+  const isList = Array.isArray(value);
+  let text = '';
+  for (const [key, item] of isList ? value.entries() : Object.entries(value)) {
+    text += `${text && ', '}${isList ? '' : `${key}: `}`;
+    const left = room - text.length - 1;
+    if (left <= 0) return oneLine(`${text}…`, room);
+    text += dataPreview(item, left, true);
+  }
+  return oneLine(isList ? `[${text}]` : nested ? `{${text}}` : text, room);
 }
 
 /** The words in a message or a list of messages, without the structure around them. */
@@ -42,12 +50,13 @@ function callsIn(output: Json | undefined): string {
 
 function previewOf(step: Step): string {
   const { kind, input, output } = step;
-  if (kind === 'tool') return argumentsPreview(input);
+  if (kind === 'tool')
+    return [dataPreview(input), dataPreview(step.error ?? output)].join(' → ').replace(/ → $/, '').trim();
   if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
   if (kind !== 'retrieval')
     return proseLine(wordsOf(unpacked(output ?? ''))) || oneLine(callsIn(output), PREVIEW_LENGTH);
   const found = Array.isArray(output) ? `→ ${plural(output.length, 'document')}` : '';
-  return `${argumentsPreview(input)} ${found}`.trim();
+  return `${dataPreview(input)} ${found}`.trim();
 }
 
 export function rowOf(step: Step): StepRow {

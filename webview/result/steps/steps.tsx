@@ -14,7 +14,11 @@ import type { TreeRow } from './tree';
 import { FILTERS, useStepTree } from './use-step-tree';
 import { spanOf, TimeAxis } from './waterfall';
 
-const BLIND_SPOTS = { retrievals: 'retrievals', tool_status: 'whether a tool failed', model_calls: 'model calls' };
+const BLIND_SPOTS = {
+  retrievals: 'Retrievals are not recorded.',
+  model_calls: 'Model calls are not recorded.',
+  tool_status: "A tool's failure shows only if its result says so.",
+};
 
 export function Steps() {
   const { rows, digest, step: selectedId, selectStep } = useInspection();
@@ -51,7 +55,7 @@ export function Steps() {
     else if (!opening && row.parent !== undefined) selectStep(row.parent);
   };
 
-  const blindSpots = digest.blind_to?.map((spot) => BLIND_SPOTS[spot]).join(' or ');
+  const blindSpots = digest.blind_to?.map((spot) => BLIND_SPOTS[spot]).join(' ');
   const line = (row: TreeRow, index: number) => (
     <StepLine
       {...{ row, span, nested }}
@@ -100,7 +104,7 @@ export function Steps() {
             })}
           />
         </Highlight.Provider>
-        {blindSpots && <p class="facts blind-spots">This recording does not show {blindSpots}.</p>}
+        {blindSpots && <p class="facts blind-spots">{blindSpots}</p>}
       </div>
       {selectedId !== undefined && tree.length > 0 && <StepDetail id={selectedId} search={sought} />}
     </div>
