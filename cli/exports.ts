@@ -20,7 +20,7 @@ const HEADERS_VARIABLE = 'CASETRACE_OTLP_HEADERS';
 
 /** Each exporter is loaded on first use. */
 const EXPORTERS: Record<FormatName, (run: Run, store: Store, gates: Gates) => Promise<Content>> = {
-  html: async (run, store) => (await import('./report/html')).runToHtml(run, store),
+  html: async (run, store, gates) => (await import('./report/html')).runToHtml(run, store, gates),
   markdown: async (run, _store, gates) => (await import('../core/export/markdown')).toMarkdown(run, gates),
   junit: async (run) => (await import('../core/export/junit')).toJUnit(run),
   csv: async (run, store) => (await import('../core/export/csv')).toCsv(run, store),

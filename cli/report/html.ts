@@ -1,4 +1,5 @@
-import type { Comparison } from '../../core/insight/compare';
+import { compareRuns, type Comparison } from '../../core/insight/compare';
+import { checkGates, type Gates } from '../../core/insight/gates';
 import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { productionPageOf } from '../../core/insight/production/page';
 import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
@@ -32,10 +33,11 @@ function productionAnswers(run: Run, store: Store): ReadyAnswer[] {
   return [{ name: 'production', params: { run: run.header.id }, value }];
 }
 
-export function runToHtml(run: Run, store: Store): Iterable<string> {
+export function runToHtml(run: Run, store: Store, gates: Gates): Iterable<string> {
   const { id } = run.header;
+  const baseline = gates.baseline && compareRuns({ run: gates.baseline }, { run }).conclusion;
   // The file holds no other run to compare with.
-  const overview = { ...overviewOf(run, store.infos()), related: [] };
+  const overview = { ...overviewOf(run, store.infos()), related: [], gates: checkGates(run, gates), baseline };
   const firstRows = { run: id, ...WHOLE_RUN, page: 0 };
   return panelWith(store, {
     title: overview.title,

@@ -6,6 +6,7 @@ import { overviewOf, type Breakdown, type Overview } from '../insight/overview';
 import { scorecardLines } from '../insight/tiles';
 import {
   formatChange,
+  formatCommit,
   formatCounts,
   formatEntry,
   formatInterval,
@@ -13,6 +14,7 @@ import {
   formatRate,
   formatRateAndPasses,
   formatSide,
+  formatWhy,
   reasonOf,
 } from '../insight/wording';
 import type { Run } from '../store/records';
@@ -66,7 +68,7 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
     failuresSection(run),
     folded('Scorecard', scorecardTable(overview)),
     ...overview.breakdowns.map((breakdown) => folded(`By ${breakdown.dimension}`, breakdownTable(breakdown, overview))),
-    `Run ${literal(run.header.id)}${run.header.git ? ` at ${literal(run.header.git.commit.slice(0, 7))}` : ''}`,
+    `Run ${literal(run.header.id)}${run.header.git ? ` at ${literal(formatCommit(run.header.git))}` : ''}`,
   ]);
   return `${text}\n`;
 }
@@ -115,7 +117,7 @@ function comparisonSection(
         CHANGE_KINDS[change.kind].label,
         literal(labelOf(change)),
         formatMove(change),
-        literal(change.reason, 200),
+        literal(formatWhy(change), 200),
       ]),
     ),
     folded(

@@ -8,7 +8,7 @@ import { concludeFrom, type Conclusion } from './conclusion';
 import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
 import { attemptsDue, attemptsOf, isDecided } from './results';
-import { pointOf, type RunPoint } from './trend';
+import { pointOf, whenRan, type RunPoint } from './trend';
 import { caveatsOf, reasonOf, titleOf } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
@@ -103,6 +103,7 @@ export function compareRuns(base: Side, next: Side): Comparison {
     ...concludeFrom(compared, edited),
     caveats: [
       ...judgeChanges(base.run.header, next.run.header, pairs),
+      ...orderCaveats(base.run.header, next.run.header),
       ...voteChanges(compared),
       ...gradingChanges(base.run.header, edited),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
@@ -164,6 +165,14 @@ function voteChanges(compared: Pair[]): string[] {
   if (!changed) return [];
   const how = `${voteOf(changed.before)} became ${voteOf(changed.after)}`;
   return [`What it takes to pass changed (${how}), so a difference may come from that and not from the agent.`];
+}
+
+/** A re-grade is stored last, so it is easily taken for the newer side. */
+function orderCaveats(base: RunHeader, next: RunHeader): string[] {
+  const isMisleading = next.id > base.id && whenRan(next) < whenRan(base);
+  return isMisleading
+    ? ["The new side is a re-grade of traces that are older than the base's. You may want to swap the sides."]
+    : [];
 }
 
 function gradingChanges({ id }: RunHeader, edited: Pair[]): string[] {

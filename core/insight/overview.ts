@@ -1,6 +1,7 @@
 import type { Run, RunInfo } from '../store/records';
 import { byUrgency } from '../trace/urgency';
 import { coverageOf, type Coverage } from './coverage';
+import type { GateResult } from './gates';
 import { hasGoneWrong } from './results';
 import { cellOf, type Cell } from './rows';
 import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
@@ -43,6 +44,10 @@ export interface Overview extends Glance {
   matrix: Entry[];
   trend: RunPoint[];
   related: RunPoint[];
+  /** In a report that was written with gates. */
+  gates?: GateResult[];
+  /** The conclusion of the comparison with the gates' baseline. */
+  baseline?: string;
 }
 
 /** `stored` are the project's runs, newest first, of which it reads only those near this one. */

@@ -2,7 +2,7 @@ import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
 import type { Summary } from '../trace/status';
 import { STATUSES, type Status } from '../trace/verdict';
 import { formatCount, formatPercent, plural } from '../util/format';
-import type { Change, FigureChange } from './compare';
+import type { Change, ComparedSide, FigureChange } from './compare';
 import { knownRate } from './results';
 import type { Interval } from './statistics';
 
@@ -83,8 +83,8 @@ export function caveatsOf({ state, header: { shard }, damage }: Run): string[] {
   ];
 }
 
-export function formatSide({ id, config }: { id: string; config?: string }): string {
-  return config === undefined ? id : `${id} [${config}]`;
+export function formatSide({ id, config, ran_at }: ComparedSide): string {
+  return id + (config === undefined ? '' : ` [${config}]`) + (ran_at ? ' (re-graded)' : '');
 }
 
 /** Such as "pass → fail", or one status for a result that only one side has. */
@@ -101,4 +101,13 @@ export function formatChange({ before, after }: FigureChange): string {
   if (before === null || after === null) return '';
   if (before === after) return 'same';
   return before === 0 ? '' : `${after > before ? '+' : '−'}${formatPercent(Math.abs(after / before - 1))}`;
+}
+
+/** A result that passes now has only its old reason, which must not read as today's. */
+export function formatWhy({ reason, after }: Change): string {
+  return reason && after?.status === 'pass' ? `Before: ${reason}` : reason;
+}
+
+export function formatCommit({ commit, dirty }: NonNullable<RunHeader['git']>): string {
+  return commit.slice(0, 7) + (dirty ? ' with changes' : '');
 }

@@ -108,6 +108,30 @@ test('flags retry storms, failed tools and ungrounded numbers that no check aske
   await textsOf(selected).toEqual(['9']);
 });
 
+test('a failure that blames no step opens on its last call, with its goal and what its worker served before', async () => {
+  const steps = numbered([
+    { kind: 'llm', name: 'model' },
+    { kind: 'tool', name: 'list', output: [{ id: 'B1' }] },
+    { kind: 'tool', name: 'cancel', input: { id: 'B1' }, output: 'Done' },
+    { kind: 'llm', name: 'model' },
+  ]);
+  const { page, rows, selected } = await open({
+    status: 'fail',
+    trace: { steps, coverage: 'complete' },
+    body: { case: { inputs: {}, goal: 'Not her meeting' }, served_before: ['book-simple'] },
+  });
+  await textsOf(selected).toEqual(['3']);
+  await textsOf(rows).toEqual(['1 model', '2 list → [{id: B1}]', '3 cancel id: B1 → Done', '4 model']);
+  await page.getByRole('region', { name: 'Goal' }).getByText('Not her meeting').waitFor();
+  await page.getByText('Its worker had served book-simple before.').waitFor();
+});
+
+test('a tool error that came as JSON is flagged by its message', async () => {
+  const steps = numbered([{ kind: 'tool', name: 'cancel', output: JSON.stringify({ error: 'No "budget" found' }) }]);
+  const { page } = await open({ trace: { steps, output: 'Sorry.', coverage: 'complete' } });
+  await textsOf(page.locator('.flag')).toEqual(['Failed tool. cancel failed: “No "budget" found” Step 1']);
+});
+
 test('search reads inside results, and filters narrow the tree', async () => {
   const { page, numbers, detail } = await open(FAILING);
   await page.getByLabel('Search steps').fill('POWER_W');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { calls, projectWithRuns, storeHostileRun, withStatuses } from '../insight/stored-run';
-import { button, goBack, openFile, soon } from './open-panel';
+import { button, goBack, openFile, soon, textsOf } from './open-panel';
 
 /** Has the CLI write a report, and opens it. The test fails if it makes a request. */
 async function openReport({ cli, path }, args, width = 1000) {
@@ -77,6 +77,23 @@ test('figures open their results by keyboard, and Back returns to the figure', a
     await soon(() => page.evaluate(() => document.activeElement.ariaLabel)).toContain(figure);
   }
   expect(await page.getByText(/^Unknown:/).innerText()).toContain('cost per task');
+});
+
+test('a report opens with its gates and its first failures, and says what an unknown figure needs', async () => {
+  const project = projectWithRuns();
+  const baseline = project.store(withStatuses('fpp')).header.id;
+  project.store(withStatuses('ppe'));
+  await project.cli(['report', '--baseline', baseline, '--min-pass-rate', '50%', '--html', 'report.html']);
+  const page = await openFile(project.path('report.html'));
+  await textsOf(page.getByRole('note')).toEqual([
+    expect.stringMatching(/^Gate held\. The pass rate/),
+    expect.stringMatching(/^Gate failed\..*1 fixed.*1 pass became an error/),
+  ]);
+  await textsOf(rows(page).last()).toEqual(['case-2 How much is it? It is $40.']);
+  await button(page, /^Unknown:/).click();
+  await page.getByText('Needs token counts from the agent').waitFor();
+  await page.getByRole('region', { name: 'What went wrong' }).getByRole('button').click();
+  await page.getByRole('heading', { level: 1, name: 'case-3' }).waitFor();
 });
 
 test('a long list draws few rows, reaches its end, searches, and keeps its place', async () => {

@@ -108,6 +108,15 @@ test('a changed judge is called out', async () => {
   expect(caveats).toEqual([expect.stringContaining('The judge of shop changed (small became large)')]);
 });
 
+test('a re-grade of older traces on the new side is called out', async () => {
+  const { caveats } = await compared(
+    [{}],
+    [{}],
+    [{}, { header: { kind: 'grade', ran_at: '2020-01-01T00:00:00.000Z' } }],
+  );
+  expect(caveats).toEqual([expect.stringContaining("older than the base's")]);
+});
+
 test('latency is compared over the cases where both sides know it', async () => {
   const timed = (...times) => times.map((latency_ms) => ({ attempts: [{ trace: { latency_ms } }] }));
   const { figures } = await compared(timed(100, 9000), timed(150, undefined));
@@ -124,6 +133,7 @@ test('two entries of one matrix compare, and a slip in a name is caught', async 
   const entries = ['compare', 'latest', '--base-config', 'naive', '--new-config'];
   expect(await json([...entries, 'careful', '--markdown', 'change.md'])).toMatchObject({ fixed: ['a'], regressed: [] });
   expect(read('change.md')).toContain('From 0% to 100%');
+  expect(read('change.md')).toContain('Before: contains: It is a fail.');
   expect(await cli([...entries, 'carefull'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('Did you mean "careful"?'),

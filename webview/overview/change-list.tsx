@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { CHANGE_KINDS, type Change, type Comparison } from '../../core/insight/compare';
+import { formatWhy } from '../../core/insight/wording';
 import { groupBy } from '../../core/util/collections';
 import { refOf, resultRoute, type Route } from '../protocol/routes';
 import { go, useRemembered } from '../shell/navigation';
@@ -64,13 +65,11 @@ export function ChangeList({ comparison, trait }: { comparison: Comparison; trai
   );
 }
 
-function ChangeRow({ change: { kind, case: id, config, before, after, reason } }: { change: Change }) {
+function ChangeRow({ change }: { change: Change }) {
+  const { kind, case: id, config, before, after } = change;
   const outcome = after ?? before;
   return (
-    <ListRow
-      tooltip={before && after ? 'Open the trace diff' : undefined}
-      detail={reason && after?.status === 'pass' ? `Before: ${reason}` : reason}
-    >
+    <ListRow tooltip={before && after ? 'Open the trace diff' : undefined} detail={formatWhy(change)}>
       {outcome && <StatusIcon status={outcome.status} />}
       <span class="clip">{id}</span>
       {config !== null && <Badge>{config}</Badge>}

@@ -11,7 +11,7 @@ import { useKeys } from '../shell/use-keys';
 import { useQuery, type Asked } from '../shell/use-query';
 import { Button, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
-import { Loaded } from '../ui/states';
+import { Loaded, Notice } from '../ui/states';
 import { Breakdowns } from './breakdowns';
 import { CoverageSection } from './coverage';
 import { DrillScope } from './drill';
@@ -84,10 +84,16 @@ function Facts({ overview: { run, scorecard, related } }: { overview: Overview }
 }
 
 function Figures({ overview, reviews }: { overview: Overview; reviews: Asked<ReviewSummary> }) {
-  const { run, caveats, matrix, trend, coverage } = overview;
+  const { run, caveats, matrix, trend, coverage, gates = [], baseline } = overview;
   return (
     <DrillScope run={run.id}>
       <Caveats caveats={caveats} />
+      {gates.map(({ gate, held, message }) => (
+        <Notice tone={held ? 'pass' : 'fail'}>
+          <strong>{held ? 'Gate held.' : 'Gate failed.'}</strong> {message}
+          {gate === 'baseline' && <p class="muted">{baseline}</p>}
+        </Notice>
+      ))}
       {overview.imported && <ProductionLink run={run.id} />}
       <div class="ov-columns">
         <div>

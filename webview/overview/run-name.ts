@@ -1,4 +1,5 @@
 import { whenRan, type RunPoint } from '../../core/insight/trend';
+import { formatCommit } from '../../core/insight/wording';
 import { formatMoment } from '../ui/time';
 
 /** When it ran, on which commit, and what sets it apart from a plain run. */
@@ -6,9 +7,9 @@ export function formatRun(run: RunPoint): string {
   const { git, ran_at, created_at, selection } = run;
   const parts = [
     formatMoment(whenRan(run), { seconds: true }),
-    git && `${git.branch ? `${git.branch} @ ` : ''}${git.commit.slice(0, 7)}${git.dirty ? ' with changes' : ''}`,
+    git && (git.branch ? `${git.branch} @ ` : '') + formatCommit(git),
     selection && 'a selection',
-    ran_at && `graded ${formatMoment(created_at)}`,
+    ran_at && `re-graded ${formatMoment(created_at)}`,
   ];
   return parts.filter(Boolean).join(' · ');
 }

@@ -121,6 +121,18 @@ export function QuestionAndAnswer() {
   );
 }
 
+function SharedWorker({ cases }: { cases: readonly string[] }) {
+  if (cases.length === 0) return null;
+  return (
+    <p class="section facts">
+      <span>
+        Its worker had served {cases.join(', ')} before. If the agent keeps state, set <code>isolate: true</code> on the
+        target.
+      </span>
+    </p>
+  );
+}
+
 /** The answer to "why did this fail?". */
 export function Summary() {
   const { ref, heading, digest } = useInspection();
@@ -142,6 +154,7 @@ export function Summary() {
         </Section>
       )}
       <QuestionAndAnswer />
+      {hasFailed && <SharedWorker cases={digest.served_before} />}
       <TriageBar of={ref} />
       <Flags />
     </>

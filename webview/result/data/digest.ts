@@ -25,7 +25,7 @@ function openingStep(trace: Trace, verdicts: readonly Verdict[]): number | undef
 }
 
 /** What the first paint needs of a trace. Its size does not grow with the number or the size of the steps. */
-export function digestOf({ trace, verdicts, exchanges = [], log, case: asked }: Body) {
+export function digestOf({ trace, verdicts, exchanges = [], log, served_before = [], case: asked }: Body) {
   const { coverage, coverage_note, blind_to, feedback, redacted, started_at, model, source } = trace;
   const questions = trace.conversation.filter(({ role }) => role === 'user');
   return {
@@ -34,6 +34,7 @@ export function digestOf({ trace, verdicts, exchanges = [], log, case: asked }: 
     blind_to,
     feedback,
     redacted,
+    served_before,
     started_at,
     model,
     source: source && { format: source.format, id: source.id, hasMetadata: source.metadata !== undefined },

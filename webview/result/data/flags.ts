@@ -6,6 +6,8 @@ import type { Step, Trace } from '../../../core/trace/trace';
 import type { Evidence } from '../../../core/trace/verdict';
 import { groupBy } from '../../../core/util/collections';
 import { oneLine, plural } from '../../../core/util/format';
+import { asText, isObject, type Json } from '../../../core/util/json';
+import { unpacked } from '../../content/unpacked';
 
 /** Something in a trace that deserves a look, whether or not a check asks. */
 export interface Flag {
@@ -24,9 +26,24 @@ function storms(trace: Trace): Flag[] {
   }));
 }
 
+/** The words of an error that came as JSON. */
+function messageIn(failure: Json): string {
+  const value = unpacked(failure);
+  const said =
+    isObject(value) && [value.error, value.message].find((part) => typeof part === 'string' || isObject(part));
+  return said ? messageIn(said) : asText(failure);
+}
+
 function failedTools(trace: Trace): Flag[] {
   return [...groupBy(toolCalls(trace).filter(hasFailed), ({ name }) => name)].map(([name, calls]) => {
-    const said = oneLine(calls.map(failureOf).find(Boolean)?.trim().split('\n\n', 1)[0] ?? '', 160);
+    const said = oneLine(
+      calls
+        .map((call) => messageIn(failureOf(call)))
+        .find(Boolean)
+        ?.trim()
+        .split('\n\n', 1)[0] ?? '',
+      160,
+    );
     const times = calls.length > 1 ? ` ${plural(calls.length, 'time')}` : '';
     return {
       title: 'Failed tool',
