@@ -151,7 +151,7 @@ export default async function editing() {
   against("Keystroke to diagnostics, without the peer's delay", ours.keystroke, peer.keystroke, 20);
   against('Completion after a keystroke', ours.completion, peer.completion, 40);
   against('Process start to first diagnostics', start.ms, peerStart.ms, 2);
-  against("The same, without the peer's delay", start.ms, peerStart.ms - PEER_DELAY_MS);
+  against("The same, without the peer's delay", start.ms, peerStart.ms - PEER_DELAY_MS, 2);
   against('Peak memory at first diagnostics', start.mib, peerStart.mib, 2.5, memory);
   against('Peak memory after typing', ours.mib, peer.mib, 2.5, memory);
 

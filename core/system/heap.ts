@@ -13,13 +13,10 @@ export function keepHeapSmall(): void {
   setFlags(24, '--semi-space-growth-factor=1');
 }
 
-/**
- * For a process that stays up and works in short bursts. V8's optimising compilers take about 15 MB once they have run,
- * which by default is after some hundred calls of a function. This leaves them to work that goes on for long.
- */
+/** For a process that stays up and works in short bursts. */
 export function stayLean(): void {
-  setFlags(
-    22,
-    '--semi-space-growth-factor=1 --invocation-count-for-maglev=100000 --invocation-count-for-turbofan=300000',
-  );
+  // Together they hold the space for short-lived objects at its least.
+  setFlags(22, '--optimize-for-size --semi-space-growth-factor=1');
+  // The optimising compilers take about 15 MB once they have run, so they are left to work that goes on for long.
+  setFlags(22, '--invocation-count-for-maglev=100000 --invocation-count-for-turbofan=300000');
 }
