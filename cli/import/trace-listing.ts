@@ -30,7 +30,7 @@ function earliestFirst(a: Row, b: Row): number {
 }
 
 /** Merges sorted lists. Of equal rows, those of an earlier list come first. */
-function* merged(lists: Iterable<Row>[]): Generator<Row, void, void> {
+function* merged(lists: Iterable<Row, void, void>[]): Generator<Row, void, void> {
   if (lists.length <= 1) return yield* lists[0] ?? [];
   const half = lists.length >> 1;
   const later = merged(lists.slice(half));
@@ -87,7 +87,7 @@ export class TraceListing {
     this.scratch.close();
   }
 
-  private *rowsOf({ offset, count }: { offset: number; count: number }): Generator<Row> {
+  private *rowsOf({ offset, count }: { offset: number; count: number }): Generator<Row, void, void> {
     for (let left = count, at = offset; left > 0; left--) {
       const { value, next } = this.scratch.read<Row>(at);
       yield value;
