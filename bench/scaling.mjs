@@ -22,7 +22,7 @@ import {
 import { startModel } from './support/model.mjs';
 import { LANDMARKS } from './support/paint.mjs';
 import { inReport } from './support/report.mjs';
-import { storedReplies, toolSteps } from './support/stored.mjs';
+import { storedReplies, storedResults, toolSteps } from './support/stored.mjs';
 import { SHAPES } from './support/traces.mjs';
 
 const USUAL = 1000;
@@ -49,7 +49,8 @@ async function prepare(count) {
   const regraded = await made('grade', run);
   writeFileSync(join(root, SUITE), text);
   const imported = await made('import', 'traces.jsonl');
-  return { root, count, failures: failuresIn(items), shards, run, regraded, imported };
+  const { root: ran } = await storedResults(count);
+  return { root, ran, text, count, failures: failuresIn(items), shards, run, regraded, imported };
 }
 
 /** Times a command whose JSON `check` looks at. A run that it makes is removed, so that each round finds the same. */
@@ -101,20 +102,50 @@ async function diff({ count }) {
   });
 }
 
-/** From the click that unfolds a suite. The memory is the extension host's. */
-function testTree({ root, count }) {
-  return inEditor(root, async ({ page, paints, press, settle, hostMib }) => {
+const testRow = (page, text) => page.locator('.test-explorer .monaco-list-row', { hasText: text }).first();
+/** A click on the row itself would also open the file. */
+const unfold = (row) => row.locator('.monaco-tl-twistie').click();
+
+/** From the click that unfolds a suite that has not been read yet. The memory here and below is the extension host's. */
+function testTree({ text, count }) {
+  return inEditor(projectWith({ [SUITE]: text }), async ({ page, paints, press, settle, hostMib }) => {
     await press(KEYS.tests);
-    const suite = page.locator('.test-explorer .monaco-list-row', { hasText: SUITE });
-    await suite.waitFor();
+    await testRow(page, SUITE).waitFor();
     await settle();
-    const [ms] = await paints(() => suite.click(), LANDMARKS.cases);
+    const [ms] = await paints(() => unfold(testRow(page, SUITE)), LANDMARKS.cases);
     await page.keyboard.press('End');
-    await page
-      .locator(LANDMARKS.cases, { hasText: count.toLocaleString('en') })
-      .first()
-      .waitFor();
+    await testRow(page, `to ${count.toLocaleString('en')}`).waitFor();
     return { ms, mib: hostMib() };
+  });
+}
+
+/** From opening the Testing view until it has all the results of a stored run. */
+function testResults({ count, failures, ran }) {
+  return inEditor(ran, async ({ page, press, hostMib }) => {
+    const [ms] = await press(KEYS.tests, LANDMARKS.testsFailed);
+    assert.ok((await page.locator('.result-summary').innerText()).includes(`${count - failures}/${count}`));
+    return { ms, mib: hostMib() };
+  });
+}
+
+/** How long the window is busy with 20 keys, while the Test Explorer follows them. */
+function typing({ ran }) {
+  return inEditor(ran, async ({ page, press, settle, hostMib }) => {
+    await press(KEYS.tests, LANDMARKS.testsFailed);
+    await unfold(testRow(page, SUITE));
+    await unfold(testRow(page, 'Cases 1 to 100'));
+    await testRow(page, 'trip-1 ').dblclick();
+    await page.locator('.codelens-decoration', { hasText: 'Run case' }).first().waitFor();
+    await settle();
+    await page.locator('.view-line', { hasText: 'Find me' }).first().click();
+    await page.keyboard.press('End');
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+    await page.keyboard.type('0123456789'.repeat(2), { delay: 150 });
+    await testRow(page, /trip-1 · edited/).waitFor();
+    await settle();
+    const { metrics } = await session.send('Performance.getMetrics');
+    return { ms: 1000 * metrics.find(({ name }) => name === 'TaskDuration').value, mib: hostMib() };
   });
 }
 
@@ -150,7 +181,9 @@ const WORK = {
     ({ conversations }, { count }) => assert.equal(conversations, count),
   ),
   'Diff of two traces, by steps': diff,
-  'Test Explorer tree': testTree,
+  'Test Explorer, unfolding a suite': testTree,
+  'Test Explorer, showing stored results': testResults,
+  "Typing 20 keys, the window's busy time": typing,
 };
 
 export default async function scaling() {

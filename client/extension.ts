@@ -33,7 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const explorer = new TestExplorer(projects, runner, client);
   const liveVerdicts = registerLiveVerdicts(client, explorer.badges);
   const panel = registerPanel(context, {
-    review: (source, intent) => carryOutReview(services, source, intent),
+    review: (store, intent) => carryOutReview(services, store, intent),
     sendRequest: (type, params) => client.sendRequest(type.method, params),
     runCase: (root, key) => guarded(() => runAgain(services, root, key)),
     makeCase: (root, ref, column) => makeCase(services, root, ref, column),

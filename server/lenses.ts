@@ -8,6 +8,8 @@ import { casesIn, type PlacedCase } from './symbols';
 const HISTORY_LENGTH = 6;
 /** With more matrix entries than this, one lens stands for them all. */
 const MOST_RESULT_LENSES = 4;
+/** The editor lays out every lens at each frame, on screen or not, so a large suite has them only this many lines off. */
+const LENS_MARGIN = 1500;
 
 function command(title: string, name: string, argument: LensArgument): Command {
   return { title, command: name, arguments: [argument] };
@@ -15,13 +17,18 @@ function command(title: string, name: string, argument: LensArgument): Command {
 
 /** The cases whose results are worth reading before the editor asks for them. */
 function eagerCases(file: SourceFile): PlacedCase[] {
-  const { pieces } = file.document;
-  return casesIn(pieces.length <= SMALL_SUITE ? pieces : file.nearPieces).slice(0, SMALL_SUITE);
+  return casesIn(lensesFollowViewport(file) ? file.nearPieces : file.document.pieces).slice(0, SMALL_SUITE);
 }
 
-export function codeLenses(file: SourceFile): CodeLens[] {
+/** Whether scrolling changes a file's lenses. */
+export function lensesFollowViewport({ document }: SourceFile): boolean {
+  return document.pieces.length > SMALL_SUITE;
+}
+
+/** `knowsViewport` says that the client reports what is on screen. */
+export function codeLenses(file: SourceFile, knowsViewport: boolean): CodeLens[] {
   const { uri, document, project } = file;
-  const cases = casesIn(document.pieces);
+  const cases = casesIn(knowsViewport && lensesFollowViewport(file) ? file.piecesWithin(LENS_MARGIN) : document.pieces);
   if (cases.length === 0) return [];
   const eager = new Set(eagerCases(file).map(({ reading }) => reading));
   const top = file.rangeOf({ start: 0, end: 0 });

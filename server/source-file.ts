@@ -55,8 +55,12 @@ export class SourceFile {
 
   /** The pieces on screen or near it, and the one last typed in. */
   get nearPieces(): Piece[] {
+    return this.piecesWithin(MARGIN);
+  }
+
+  piecesWithin(margin: number): Piece[] {
     const ranges = [...this.viewport, { start: this.lastEditedLine, end: this.lastEditedLine }];
-    const pieces = ranges.flatMap(({ start, end }) => this.document.piecesBetween(start - MARGIN, end + MARGIN));
+    const pieces = ranges.flatMap(({ start, end }) => this.document.piecesBetween(start - margin, end + margin));
     return [...new Set(pieces)];
   }
 

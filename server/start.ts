@@ -13,9 +13,8 @@ import { version } from '../package.json';
 import { complete } from './completion/complete';
 import { foldingRanges } from './folding';
 import { hover } from './hover';
-import { codeLenses, resolveLens } from './lenses';
+import { codeLenses, lensesFollowViewport, resolveLens } from './lenses';
 import { inlayHints } from './live/inlay-hints';
-import { SMALL_SUITE } from './live/verdicts';
 import { definition, prepareRename, references, rename } from './navigation';
 import {
   addCheckRequest,
@@ -92,8 +91,7 @@ function followEditor(connection: Connection, workspace: Workspace, publisher: P
     if (file?.version === undefined) return;
     file.viewport = ranges;
     publisher.publish(file);
-    const hasNewLenses = file.document.pieces.length > SMALL_SUITE && file.project.hasRuns;
-    if (hasNewLenses) publisher.askToRefreshSoon();
+    if (lensesFollowViewport(file)) publisher.askToRefreshSoon();
   });
 }
 
@@ -135,7 +133,7 @@ function answerRequests(connection: Connection, workspace: Workspace, publisher:
   connection.onFoldingRanges(
     inFile((file) => foldingRanges(file, publisher.capabilities.textDocument?.foldingRange?.rangeLimit)),
   );
-  connection.onCodeLens(inFile(codeLenses));
+  connection.onCodeLens(inFile((file) => codeLenses(file, publisher.drawsVerdicts)));
   connection.onCodeLensResolve((lens) => {
     const argument = lens.data as LensArgument | undefined;
     return argument ? resolveLens(workspace.get(argument.uri), lens, argument) : lens;

@@ -10,6 +10,7 @@ export const LANDMARKS = {
   results: '.ov [role=option]',
   steps: '.inspector .step-number',
   diff: '.aligned .pair',
+  testsFailed: '.result-summary .codicon-testing-failed-icon',
   cases: '.test-explorer .monaco-list-row[aria-level="2"]',
 };
 

@@ -8,35 +8,35 @@ import { UserError } from '../../core/util/errors';
 import { isObject, type Json } from '../../core/util/json';
 import { addCheckRequest, outlineRequest } from '../../server/protocol';
 import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents';
-import { findBody, findResult } from '../../webview/protocol/source';
 import { caseLocation, lineNow } from '../stored-line';
 import { exportRun } from './export';
 import type { PanelServices } from './services';
 import { showLine } from './show-line';
-import type { StoreSource } from './store-source';
+import type { PanelStore } from './store-thread';
 
 export interface IntentContext {
-  source: StoreSource;
+  store: PanelStore;
   services: PanelServices;
   /** Where the panel is, so that a file opens beside it and never over it. */
   column: vscode.ViewColumn | undefined;
 }
 
-export function carryOut(intent: Intent, context: IntentContext): Promise<void> {
+export async function carryOut(intent: Intent, context: IntentContext): Promise<void> {
+  const { store, services, column } = context;
   switch (intent.kind) {
     case 'review':
     case 'shareText':
     case 'suggestLabel':
     case 'rejudge':
-      return context.services.review(context.source, intent);
+      return services.review(store, intent);
     case 'export':
-      return exportRun(context.source.root, context.source.run(intent.run).header.id);
+      return exportRun(store.root, await store.call('runId', intent.run));
     case 'runCase':
       return runCase(intent, context);
     case 'makeCase':
-      return context.services.makeCase(context.source.root, intent.ref, context.column);
+      return services.makeCase(store.root, intent.ref, column);
     case 'gradeImport':
-      return context.services.gradeImport(context.source.root, context.source.run(intent.run).header.id);
+      return services.gradeImport(store.root, await store.call('runId', intent.run));
     case 'openSource':
       return openSource(intent, context);
     case 'addCheck':
@@ -54,18 +54,18 @@ function suiteUri(root: string, path: string): vscode.Uri {
   return vscode.Uri.file(file);
 }
 
-async function runCase({ ref }: IntentOf<'runCase'>, { source, services }: IntentContext): Promise<void> {
-  const { result } = findResult(source, ref);
-  suiteUri(source.root, result.suite);
-  await services.runCase(source.root, keyOnly(result));
+async function runCase({ ref }: IntentOf<'runCase'>, { store, services }: IntentContext): Promise<void> {
+  const result = await store.call('result', ref);
+  suiteUri(store.root, result.suite);
+  await services.runCase(store.root, keyOnly(result));
 }
 
 async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, context: IntentContext): Promise<void> {
-  const { source, services } = context;
-  const { result } = findResult(source, ref);
-  const decided = verdict === undefined ? undefined : findBody(source, ref).verdicts[verdict];
+  const { store, services } = context;
+  const result = await store.call('result', ref);
+  const decided = verdict === undefined ? undefined : await store.call('verdict', ref, verdict);
   const at = decided?.findings?.find(({ id }) => id === finding)?.at ?? decided?.at ?? caseLocation(result);
-  const uri = suiteUri(source.root, at.file);
+  const uri = suiteUri(store.root, at.file);
   const outline = at.file === result.suite ? await services.sendRequest(outlineRequest, { uri: uri.toString() }) : null;
   const range = outline?.cases.find(({ id }) => id === result.case)?.range;
   await showLine(uri, lineNow(at, result, range).line, context.column);
@@ -78,11 +78,11 @@ function checkFor(kind: CheckKind, { name, input }: Step): { key: string; option
 }
 
 async function addCheck({ ref, step, check }: IntentOf<'addCheck'>, context: IntentContext): Promise<void> {
-  const { source, services } = context;
-  const { result } = findResult(source, ref);
-  const call = findBody(source, ref).trace.steps.find(({ id }) => id === step);
+  const { store, services } = context;
+  const result = await store.call('result', ref);
+  const call = await store.call('step', ref, step);
   if (call?.kind !== 'tool') throw new UserError(`Step ${step} is not a tool call.`);
-  const uri = suiteUri(source.root, result.suite);
+  const uri = suiteUri(store.root, result.suite);
   const document = await vscode.workspace.openTextDocument(uri);
   const { version } = document;
   const params = { uri: uri.toString(), case: result.case, ...checkFor(check, call) };

@@ -5,12 +5,11 @@ import { messageOf } from '../../core/util/errors';
 import { oneLine } from '../../core/util/format';
 import { documentHead } from '../../webview/protocol/document';
 import { pageMessageSchema, type HostMessage, type PageMessage } from '../../webview/protocol/messages';
-import { answerQuery } from '../../webview/protocol/queries';
-import { routeSchema, type Route, type TraceRef } from '../../webview/protocol/routes';
-import { reportFault } from '../faults';
+import { routeSchema, type Route } from '../../webview/protocol/routes';
+import { guarded, reportFault } from '../faults';
 import { carryOut } from './intents';
 import type { PanelServices } from './services';
-import { StoreSource } from './store-source';
+import { StoreThread, type PanelStore } from './store-thread';
 
 const VIEW_TYPE = 'casetrace.panel';
 /** A run under way stores results faster than a page needs redrawing. */
@@ -21,14 +20,17 @@ const placeSchema = z.object({ root: z.string(), route: routeSchema });
 
 export function registerPanel(context: vscode.ExtensionContext, services: PanelServices): Panel {
   const panel = new Panel(context, services);
-  context.subscriptions.push(vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, panel));
+  context.subscriptions.push(panel, vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, panel));
   return panel;
 }
 
 /** The window's one panel. */
-export class Panel implements vscode.WebviewPanelSerializer {
+export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
+  private readonly thread = new StoreThread();
   private view?: vscode.WebviewPanel;
-  private place?: { source: StoreSource; route: Route };
+  private place?: { store: PanelStore; route: Route };
+  /** Each load of the page counts its requests anew, so it must get no answer that an earlier one asked for. */
+  private loads = 0;
   private refreshTimer?: NodeJS.Timeout;
 
   constructor(
@@ -38,7 +40,8 @@ export class Panel implements vscode.WebviewPanelSerializer {
 
   /** Opens a page beside the editor, which keeps the focus unless `focus` is set. */
   show(root: string, route: Route, { focus = false } = {}): void {
-    this.moveTo(root, route);
+    const store = this.moveTo(root, route);
+    void guarded(() => store.call('refresh'));
     if (this.view) {
       this.view.reveal(undefined, !focus);
       this.sendRoute();
@@ -48,21 +51,17 @@ export class Panel implements vscode.WebviewPanelSerializer {
       const where = { viewColumn, preserveFocus: !focus };
       this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Casetrace', where, { enableFindWidget: true }));
     }
-    this.place?.source.refresh();
-    if (route.page === 'result') setImmediate(() => this.readAhead(route));
-  }
-
-  /** Reads a trace while the page is still loading. A failure is dropped here, and met again when the page asks. */
-  private readAhead(ref: TraceRef): void {
-    if (this.place) answerQuery(this.place.source, { type: 'query', id: 0, name: 'digest', params: ref });
+    // A trace is read while the page is still loading. A failure is dropped here, and met again when the page asks.
+    const readAhead = { type: 'query', id: 0, name: 'digest', params: route } as const;
+    if (route.page === 'result') void guarded(() => store.call('query', readAhead));
   }
 
   /** Call it when a project's runs were added, extended or deleted, as often as that happens. */
   refresh(root: string): void {
-    if (!this.view || this.place?.source.root !== root) return;
+    if (!this.view || this.place?.store.root !== root) return;
     this.refreshTimer ??= setTimeout(() => {
       this.refreshTimer = undefined;
-      this.place?.source.refresh();
+      void guarded(() => this.place?.store.call('refresh'));
       this.send({ type: 'changed' });
     }, REFRESH_MS);
   }
@@ -77,9 +76,14 @@ export class Panel implements vscode.WebviewPanelSerializer {
     return Promise.resolve();
   }
 
-  private moveTo(root: string, route: Route): void {
-    this.place = { source: this.place?.source.root === root ? this.place.source : new StoreSource(root), route };
+  dispose(): void {
+    this.thread.dispose();
+  }
+
+  private moveTo(root: string, route: Route): PanelStore {
+    this.place = { store: this.thread.storeAt(root), route };
     void this.context.workspaceState.update(VIEW_TYPE, { root, route });
+    return this.place.store;
   }
 
   private attach(view: vscode.WebviewPanel): void {
@@ -89,7 +93,10 @@ export class Panel implements vscode.WebviewPanelSerializer {
     const nonce = randomUUID();
     this.view = view;
     view.iconPath = vscode.Uri.joinPath(this.context.extensionUri, 'media', 'icon.png');
-    view.onDidDispose(() => (this.view = this.place = undefined));
+    view.onDidDispose(() => {
+      this.view = this.place = undefined;
+      this.thread.forget();
+    });
     webview.onDidReceiveMessage((data) => {
       const message = pageMessageSchema.safeParse(data).data;
       if (message) void this.receive(message, view);
@@ -103,31 +110,38 @@ export class Panel implements vscode.WebviewPanelSerializer {
 
   private async receive(message: PageMessage, view: vscode.WebviewPanel): Promise<void> {
     if (!this.place) return;
-    const { source } = this.place;
+    const { store } = this.place;
     switch (message.type) {
       case 'ready':
+        this.loads++;
         return this.sendRoute();
       case 'navigated':
-        return this.moveTo(source.root, message.route);
+        return void this.moveTo(store.root, message.route);
       case 'titled':
         view.title = oneLine(message.title, 40);
         return;
       case 'query':
-        return this.send(answerQuery(source, message));
+        return this.answer(message.id, () => store.call('query', message));
       case 'intent':
-        try {
-          await carryOut(message.intent, { source, services: this.services, column: view.viewColumn });
+        return this.answer(message.id, async () => {
+          await carryOut(message.intent, { store, services: this.services, column: view.viewColumn });
           this.send({ type: 'changed' });
-          this.send({ type: 'answer', id: message.id });
-        } catch (error) {
-          this.send({ type: 'failure', id: message.id, message: messageOf(error) });
-          reportFault(error);
-        }
+          return { type: 'answer', id: message.id };
+        });
     }
   }
 
+  private async answer(id: number, work: () => Promise<HostMessage>): Promise<void> {
+    const { loads } = this;
+    const answer = await work().catch((error: unknown): HostMessage => {
+      reportFault(error);
+      return { type: 'failure', id, message: messageOf(error) };
+    });
+    if (loads === this.loads) this.send(answer);
+  }
+
   private sendRoute(): void {
-    if (this.place) this.send({ type: 'show', project: this.place.source.root, route: this.place.route });
+    if (this.place) this.send({ type: 'show', project: this.place.store.root, route: this.place.route });
   }
 
   private send(message: HostMessage): void {

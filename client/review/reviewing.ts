@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { recordReview, type ReviewChange } from '../../core/review/record';
+import type { ReviewChange } from '../../core/review/record';
 import { REVIEW_FILE } from '../../core/store/review-store';
 import type { IntentOf } from '../../webview/protocol/intents';
 import { answered, notify, registerCommands, requireTrust } from '../faults';
-import type { StoreSource } from '../panel/store-source';
+import type { PanelStore } from '../panel/store-thread';
 import { pickProject } from '../runs-view/actions';
 import type { Services } from '../services';
 
@@ -32,21 +32,21 @@ async function rejudge({ projects, runner, panel }: Services, root: string): Pro
 }
 
 /** Saving a review only writes data. Whatever calls a model goes through the runner, which demands trust. */
-export async function carryOutReview(services: Services, source: StoreSource, intent: ReviewIntent): Promise<void> {
+export async function carryOutReview(services: Services, store: PanelStore, intent: ReviewIntent): Promise<void> {
   switch (intent.kind) {
     case 'review':
     case 'shareText': {
       const change = intent.kind === 'review' ? intent : await confirmSharing();
       const { storedKeys } = await services.judge.read();
-      return recordReview(source.reviewStore, source.reviewable(intent.ref), change, { env: process.env, storedKeys });
+      return store.call('review', intent.ref, change, storedKeys);
     }
     case 'suggestLabel': {
       const job = { kind: 'suggestLabel', ref: intent.ref } as const;
-      await services.runner.perform(services.projects.at(source.root), job, { title: 'Asking the judge for a label' });
+      await services.runner.perform(services.projects.at(store.root), job, { title: 'Asking the judge for a label' });
       return;
     }
     case 'rejudge':
-      return rejudge(services, source.root);
+      return rejudge(services, store.root);
   }
 }
 

@@ -44,6 +44,11 @@ test('a suite of 1,000 cases is listed in groups, runs whole or by group, and ou
   await editor.goTo(3 + 1000 * 5);
   const last = page.locator('.view-line', { hasText: 'id: case-1000' });
   await expect.poll(() => textAfter(last), PATIENCE).toMatch(/✗/);
+  await page
+    .locator('.codelens-decoration a', { hasText: 'Last run: fail' })
+    .filter({ visible: true })
+    .first()
+    .waitFor();
 
   // A new case moves no other to another group, where it would lose its result.
   await editor.goTo(4);

@@ -224,6 +224,18 @@ test('in a long suite, verdicts follow the screen, and far lenses are filled in 
   expect(await file.verdicts()).toContain('- id: c299  => pass');
 });
 
+test('a long suite has lenses only around the screen', async () => {
+  const cases = Array.from({ length: 4000 }, (_, index) => `- { id: c${index}, inputs: { query: a } }\n`);
+  const { connection, open } = await editor({ 'a.cases.yaml': cases.join('') });
+  const file = open('a.cases.yaml');
+  const lensed = async () => (await file.ask('codeLens')).map(({ command }) => command.arguments[0].case);
+  expect(await lensed()).toEqual(expect.arrayContaining([undefined, 'c0', 'c1500']));
+  expect(await lensed()).not.toContain('c3999');
+  await connection.sendNotification('casetrace/viewport', { uri: file.uri, ranges: [{ start: 3950, end: 3999 }] });
+  expect(await lensed()).toContain('c3999');
+  expect(await lensed()).not.toContain('c2000');
+});
+
 test('other editors get the verdicts as inlay hints', async () => {
   const { file } = await afterRun(CASES, { casetraceClient: false });
   const range = { start: { line: 4, character: 0 }, end: { line: 9, character: 0 } };
