@@ -1,6 +1,7 @@
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import { bundlePath } from '../core/system/files';
 import type { InitializationOptions } from '../server/protocol';
+import { askAgainIfOvertaken } from './completion';
 import { log } from './log';
 
 export const LANGUAGE = 'casetrace';
@@ -16,6 +17,7 @@ export function createLanguageClient(): LanguageClient {
         { language: LANGUAGE, scheme: 'untitled' },
       ],
       initializationOptions: { casetraceClient: true } satisfies InitializationOptions,
+      middleware: { provideCompletionItem: askAgainIfOvertaken },
       outputChannel: log,
     },
   );
