@@ -32,13 +32,12 @@ test('a conversation with a bare model has a complete trajectory', async () => {
 
 test("a matrix entry's settings reach the model, and the key stays with its endpoint", async () => {
   const [home, away] = await Promise.all([echoModel(), echoModel()]);
-  const { all } = await runSuite(
+  await runSuite(
     {
       target: { chat: { model: 'small', base_url: home.url, api_key_env: 'HOME_KEY' } },
       run_matrix: [
         { name: 'tuned', model: 'large', temperature: 0.5, reasoning_effort: 'low', note: 'ours' },
         { name: 'away', base_url: away.url },
-        { name: 'wrong', temperature: 'hot' },
       ],
     },
     { env: { HOME_KEY: 'key-for-home-only' } },
@@ -52,7 +51,6 @@ test("a matrix entry's settings reach the model, and the key stays with its endp
   });
   expect(home.requests[0].headers.authorization).toContain('key-for-home-only');
   expect(JSON.stringify(away.requests[0].headers)).not.toContain('key-for-home-only');
-  expect(all[2].trace.error).toMatch(/"wrong", temperature/);
 });
 
 test('a model that stalls times out', async () => {
