@@ -18,5 +18,5 @@ export function stayLean(): void {
   // Together they hold the space for short-lived objects at its least.
   setFlags(22, '--optimize-for-size --semi-space-growth-factor=1');
   // The optimising compilers take about 15 MB once they have run, so they are left to work that goes on for long.
-  setFlags(22, '--invocation-count-for-maglev=100000 --invocation-count-for-turbofan=300000');
+  setFlags(22, '--invocation-count-for-maglev=10000 --invocation-count-for-turbofan=300000');
 }
