@@ -1,5 +1,15 @@
 import * as vscode from 'vscode';
 import type { Middleware } from 'vscode-languageclient/node';
+import { guarded } from './faults';
+import { windowCaughtUp } from './window';
+
+async function askAgain(document: vscode.TextDocument, askedAt: number): Promise<void> {
+  await windowCaughtUp();
+  const editor = vscode.window.activeTextEditor;
+  if (document.version === askedAt || editor?.document !== document) return;
+  if (!document.getWordRangeAtPosition(editor.selection.active)) return;
+  await vscode.commands.executeCommand('editor.action.triggerSuggest', { auto: true });
+}
 
 /**
  * While the editor waits for a list it asks for no other, and an empty one closes it. So a word that is typed before
@@ -9,10 +19,9 @@ export const askAgainIfOvertaken: Middleware['provideCompletionItem'] = async (d
   const { version } = document;
   const answer = await next(document, at, context, token);
   const items = answer instanceof vscode.CompletionList ? answer.items : answer;
-  const editor = vscode.window.activeTextEditor;
-  const isOvertaken = !items?.length && document.version !== version && !token.isCancellationRequested;
-  if (isOvertaken && editor?.document === document && document.getWordRangeAtPosition(editor.selection.active)) {
-    void vscode.commands.executeCommand('editor.action.triggerSuggest', { auto: true });
+  if (!items?.length && context.triggerCharacter && !token.isCancellationRequested) {
+    // In a later turn, so that the answer goes first.
+    setImmediate(() => void guarded(() => askAgain(document, version)));
   }
   return answer;
 };

@@ -8,6 +8,7 @@ import { groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
+import { windowCaughtUp } from '../window';
 import type { Badges } from './badges';
 import { ShownRun } from './shown-run';
 import { notesOn, standingOf, type Standing } from './standing';
@@ -17,7 +18,7 @@ import type { TestTree } from './tree';
 const SETTLE_MS = 100;
 /** The suites of this many runs show their results unasked. Any other does once it is expanded or opened. */
 const RECENT_RUNS = 20;
-/** The extension host is shared with every other extension, so it gets a turn this often. */
+/** The extension host and its line to the window are shared with every other extension, which get a turn this often. */
 const RESULTS_PER_TURN = 500;
 
 /** The editor drops all but its last 128 runs, with the states that they gave, so all is shown again before then. */
@@ -46,10 +47,7 @@ function isOpen({ run, result }: PastResult): boolean {
   return result.status === 'ungraded' && missingAttempts(result).length > 0 && isBeingWritten(run.folder);
 }
 
-/** Ends once the window has read all that was sent, so that nothing waits behind thousands of results. */
-const windowCaughtUp = () => vscode.commands.executeCommand('noop');
-
-async function inTurns<Item>(items: readonly Item[], pause: () => Thenable<unknown>, handle: (item: Item) => unknown) {
+async function inTurns<Item>(items: readonly Item[], pause: () => Promise<unknown>, handle: (item: Item) => unknown) {
   for (const [index, item] of items.entries()) {
     handle(item);
     if ((index + 1) % RESULTS_PER_TURN === 0) await pause();
