@@ -19,6 +19,7 @@ import { registerPanel } from './panel/panel';
 import { Projects } from './projects';
 import { carryOutReview, registerReviewCommands } from './review/reviewing';
 import { Runner } from './runner/runner';
+import { regradeBase } from './runs-view/actions';
 import { registerRunsView } from './runs-view/view';
 import type { Services } from './services';
 import { TestExplorer } from './testing/explorer';
@@ -38,6 +39,8 @@ export function activate(context: vscode.ExtensionContext): void {
     runCase: (root, key) => guarded(() => runAgain(services, root, key)),
     makeCase: (root, ref, column) => makeCase(services, root, ref, column),
     gradeImport: (root, run) => gradeImport(services, root, run),
+    regradeBase: (root, base, next) => regradeBase(services, root, base, next),
+    setUpJudge: () => guarded(() => setUpJudge(services)),
   });
   const services: Services = { projects, runner, explorer, panel, judge };
 

@@ -36,7 +36,8 @@ export function reportFault(error: unknown): void {
   if (error instanceof vscode.CancellationError) return;
   if (error instanceof UserError) {
     log.warn(error.message);
-    notify('error', error.message, ...(error instanceof MendableError ? [error.remedy] : []));
+    // The editor cuts a message with no button to one line.
+    notify('error', error.message, error instanceof MendableError ? error.remedy : SHOW_LOG);
   } else {
     log.error(error instanceof Error ? error : messageOf(error));
     notify('error', `Casetrace met a fault of its own: ${messageOf(error)}`, SHOW_LOG);

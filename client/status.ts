@@ -7,7 +7,7 @@ import { formatCount } from '../core/util/format';
 
 const LOOKS: Record<Status, { color: string; word: string }> = {
   fail: { color: 'testing.iconFailed', word: 'failed' },
-  error: { color: 'list.warningForeground', word: 'broke' },
+  error: { color: 'list.warningForeground', word: 'errored' },
   ungraded: { color: 'testing.iconSkipped', word: 'ungraded' },
   pass: { color: 'testing.iconPassed', word: 'passed' },
 };

@@ -4,7 +4,7 @@ import { writeCaseList } from '../../core/draft/case-list';
 import { UserError } from '../../core/util/errors';
 import type { JsonObject } from '../../core/util/json';
 import { MendableError } from '../faults';
-import { showLine } from '../panel/show-line';
+import { showLine } from '../show-line';
 import { unsavedSuites } from '../runner/runner';
 import type { SuiteTests } from '../testing/suite-tests';
 

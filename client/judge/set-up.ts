@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import { stringify } from 'yaml';
+import { CONFIG_NAME } from '../../core/suite/find';
 import { UserError } from '../../core/util/errors';
 import { formatCount } from '../../core/util/format';
 import { LENS_COMMANDS } from '../../server/protocol';
-import { answered, MendableError, notify, requireTrust } from '../faults';
+import { answered, MendableError, notify, requireTrust, type Remedy } from '../faults';
 import type { JudgeChoice } from '../runner/protocol';
 import type { Services } from '../services';
 import { inert } from '../text';
@@ -50,6 +52,13 @@ async function chooseEditorModel({ storedKeys }: JudgeAccess): Promise<Chosen> {
   return { judge: { kind: 'editor', vendor: model.vendor, id: model.id, name: model.name }, storedKeys };
 }
 
+function waysToShare({ judge, storedKeys }: Chosen): Remedy[] {
+  if (judge.kind === 'editor') return [];
+  const api_key_env = storedKeys?.[judge.endpoint.base_url] && 'JUDGE_API_KEY';
+  const settings = stringify({ judge: { ...judge.endpoint, api_key_env } });
+  return [{ title: 'Copy its YAML', apply: () => vscode.env.clipboard.writeText(settings) }];
+}
+
 /** Nothing is saved until the model has answered, so a slip never replaces a judge that works. */
 async function tryAndSave({ projects, runner, judge: saved }: Services, access: Chosen): Promise<void> {
   const name = nameOf(access.judge);
@@ -60,10 +69,9 @@ async function tryAndSave({ projects, runner, judge: saved }: Services, access: 
     throw new MendableError(`${name} did not answer, so nothing was saved. ${error.message}`, SET_UP_JUDGE);
   }
   await saved.write(access);
-  notify('info', `${name} answered. It now judges the suites that name no judge of their own.`, {
-    title: 'Re-grade',
-    apply: () => vscode.commands.executeCommand(LENS_COMMANDS.regrade),
-  });
+  const scope = `In this editor it now judges the suites that name no judge. The command line needs one in ${CONFIG_NAME}.`;
+  const regrade = { title: 'Re-grade', apply: () => vscode.commands.executeCommand(LENS_COMMANDS.regrade) };
+  notify('info', `${name} answered. ${scope}`, regrade, ...waysToShare(access));
 }
 
 export async function setUpJudge(services: Services): Promise<void> {

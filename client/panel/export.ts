@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { FORMAT_NAMES, FORMATS } from '../../core/export/formats';
 import { bundlePath } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
+import { notify } from '../faults';
 
 /** Asks for a format and a file. The CLI writes it, so that a large run cannot block the editor. */
 export async function exportRun(root: string, id: string): Promise<void> {
@@ -24,5 +25,5 @@ export async function exportRun(root: string, id: string): Promise<void> {
     ),
   );
   await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Exporting' }, () => written);
-  void vscode.window.showInformationMessage(`Exported the run to ${vscode.workspace.asRelativePath(file)}.`);
+  notify('info', `Exported the run to ${vscode.workspace.asRelativePath(file)}.`);
 }

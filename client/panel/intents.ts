@@ -11,7 +11,7 @@ import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents
 import { caseLocation, lineNow } from '../stored-line';
 import { exportRun } from './export';
 import type { PanelServices } from './services';
-import { showLine } from './show-line';
+import { showLine } from '../show-line';
 import type { PanelStore } from './store-thread';
 
 export interface IntentContext {
@@ -37,6 +37,10 @@ export async function carryOut(intent: Intent, context: IntentContext): Promise<
       return services.makeCase(store.root, intent.ref, column);
     case 'gradeImport':
       return services.gradeImport(store.root, await store.call('runId', intent.run));
+    case 'regradeBase':
+      return services.regradeBase(store.root, await store.call('runId', intent.base), intent.next);
+    case 'setUpJudge':
+      return services.setUpJudge();
     case 'openSource':
       return openSource(intent, context);
     case 'addCheck':

@@ -13,4 +13,6 @@ export interface PanelServices {
   runCase(root: string, key: ResultKey): Promise<void>;
   makeCase(root: string, ref: TraceRef, panelColumn: ViewColumn | undefined): Promise<void>;
   gradeImport(root: string, run: string): Promise<void>;
+  regradeBase(root: string, base: string, next: string): Promise<void>;
+  setUpJudge(): Promise<void>;
 }

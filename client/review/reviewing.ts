@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReviewChange } from '../../core/review/record';
 import { REVIEW_FILE } from '../../core/store/review-store';
 import type { IntentOf } from '../../webview/protocol/intents';
+import type { TraceRef } from '../../webview/protocol/routes';
 import { answered, notify, registerCommands, requireTrust } from '../faults';
 import type { PanelStore } from '../panel/store-thread';
 import { pickProject } from '../runs-view/actions';
@@ -15,6 +18,18 @@ async function confirmSharing(): Promise<ReviewChange> {
     vscode.window.showWarningMessage("Commit this production trace's text?", { modal: true, detail }, 'Add the text'),
   );
   return { share: true };
+}
+
+async function save({ judge }: Services, store: PanelStore, ref: TraceRef, change: ReviewChange): Promise<void> {
+  const file = vscode.Uri.file(join(store.root, REVIEW_FILE));
+  const isFirst = !existsSync(file.fsPath);
+  await store.call('review', ref, change, (await judge.read()).storedKeys);
+  if (isFirst && existsSync(file.fsPath)) {
+    notify('info', `Reviews go in ${REVIEW_FILE}. Commit it, with its merge rule in .gitattributes.`, {
+      title: 'Open it',
+      apply: () => vscode.window.showTextDocument(file),
+    });
+  }
 }
 
 async function rejudge({ projects, runner, panel }: Services, root: string): Promise<void> {
@@ -37,8 +52,7 @@ export async function carryOutReview(services: Services, store: PanelStore, inte
     case 'review':
     case 'shareText': {
       const change = intent.kind === 'review' ? intent : await confirmSharing();
-      const { storedKeys } = await services.judge.read();
-      return store.call('review', intent.ref, change, storedKeys);
+      return save(services, store, intent.ref, change);
     }
     case 'suggestLabel': {
       const job = { kind: 'suggestLabel', ref: intent.ref } as const;

@@ -1,4 +1,3 @@
-import { join, sep } from 'node:path';
 import { findReviewable } from '../../core/review/find';
 import type { EngineOptions } from '../../core/run/options';
 import { workOf } from '../../core/run/plan';
@@ -9,6 +8,7 @@ import { History } from '../../core/store/history';
 import { Store } from '../../core/store/store';
 import type { Overlay } from '../../core/suite/load';
 import type { Suite } from '../../core/suite/suite';
+import { isInside } from '../../core/system/files';
 import { labelOf } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import { messageOf, UserError } from '../../core/util/errors';
@@ -68,7 +68,7 @@ export async function perform(job: Job, overlay: Overlay, options: EngineOptions
 /** A run may have been copied from anywhere, so it cannot lead to code that was never part of the trusted project. */
 function suitesOf(run: string, root: string): string[] {
   const files = suiteFilesOf(new Store(root).header(run), root);
-  const stranger = files.find((file) => !file.startsWith(join(root, sep)));
+  const stranger = files.find((file) => !isInside(root, file));
   if (stranger === undefined) return files;
   throw new UserError(`Run ${run} was made from ${stranger}, which is outside this project. Use the command line.`);
 }

@@ -5,11 +5,11 @@ import { isConfigFile, isSuiteFile } from '../../core/suite/find';
 import { bundlePath } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';
-import { MendableError, notify, requireTrust, SHOW_LOG } from '../faults';
+import { MendableError, notify, requireTrust } from '../faults';
 import { LentModel } from '../judge/editor-model';
 import type { JudgeAccess, SavedJudge } from '../judge/saved';
 import { log } from '../log';
-import { showLine } from '../panel/show-line';
+import { showLine } from '../show-line';
 import type { Project, Projects } from '../projects';
 import { RunnerProcess } from './process';
 import { JobProgress } from './progress';
@@ -64,9 +64,8 @@ function outcomeOf(ending: Ending, { root }: Project): Outcome {
     const problems = ending.problems.map((problem) => ({ ...problem, file: resolve(root, problem.file) }));
     throw new InvalidSuiteError(problems, problems[0] as Problem);
   }
-  if (ending.stack === undefined) throw new UserError(ending.message);
   if (ending.stack) log.error(ending.stack);
-  throw new MendableError(ending.message, SHOW_LOG);
+  throw new UserError(ending.message);
 }
 
 /** Does each job in a process of its own, so that a run can neither block nor crash the editor. */

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { newestFirst } from '../../core/insight/trend';
 import { FILES } from '../../core/store/layout';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';
@@ -45,13 +46,14 @@ async function pickRun(project: Project, title: string, except?: RunNode): Promi
   ).run;
 }
 
-/** The older of the two is always the base. */
+/** The one whose agent ran first is always the base. */
 export async function compare(services: Services, selected: RunNode[]): Promise<void> {
   if (selected.length > 2) throw new UserError('Select two runs to compare.');
   const one = selected[0] ?? (await pickRun(await pickProject(services), 'Compare which run?'));
   const other = selected[1] ?? (await pickRun(one.project, 'Compare it with which run?', one));
   if (one.project !== other.project) throw new UserError('Select two runs of the same project.');
-  const [base, next] = one.id < other.id ? [one, other] : [other, one];
+  const isNewer = one.info && other.info && newestFirst(one.info.header, other.info.header) < 0;
+  const [base, next] = isNewer ? [other, one] : [one, other];
   services.panel.show(one.project.root, { page: 'comparison', base: { run: base.id }, next: { run: next.id } });
 }
 
@@ -77,6 +79,13 @@ export async function regradeRun(services: Services, run: RunNode): Promise<void
     { kind: 'regradeRun', run: run.id, files },
     `Re-grading ${describeRun(run).label}`,
   );
+}
+
+/** Grades the base's traces by today's suites, so that cases whose checks were edited can be compared too. */
+export async function regradeBase({ projects, runner, panel }: Services, root: string, base: string, next: string) {
+  const job = { kind: 'regradeRun', run: base } as const;
+  const [run] = (await runner.perform(projects.at(root), job, { title: 'Re-grading the base' })).runs;
+  if (run !== undefined) panel.show(root, { page: 'comparison', base: { run }, next: { run: next } });
 }
 
 async function confirmAndDelete({ projects }: Services, question: string, runs: Pick<RunNode, 'project' | 'id'>[]) {

@@ -17,8 +17,8 @@ const tooltipOf = (lines: (string | false | undefined)[]) =>
   lines.flatMap((line) => (line ? inertLine(line, 400) : [])).join('\n');
 const openCommand = (node: Node) => ({ command: 'casetrace.runs.open', title: 'Open', arguments: [node] });
 
-function timeOf({ created_at }: RunHeader): string {
-  const date = new Date(created_at);
+function timeOf(moment: string): string {
+  const date = new Date(moment);
   const day = date.toDateString() === new Date().toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const);
   return date.toLocaleString(vscode.env.language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
@@ -39,10 +39,11 @@ function runIcon({ header, state, summary }: RunInfo): vscode.ThemeIcon {
 export function describeRun({ id, info, onlyCase }: RunNode) {
   if (!info) return { label: id, description: 'cannot be read', iconPath: iconOf('error') };
   const { header, state } = info;
+  const kind = header.ran_at ? `re-grade of the traces of ${timeOf(header.ran_at)}` : KINDS[header.kind];
   return {
     label: inertLine(onlyCase ?? header.suites.map(({ name }) => name).join(', '), 60),
     description: inertLine(
-      dotted([state !== 'finished' && state, countsOf(info), timeOf(header), KINDS[header.kind], ...header.tags]),
+      dotted([state !== 'finished' && state, countsOf(info), timeOf(header.created_at), kind, ...header.tags]),
     ),
     iconPath: runIcon(info),
   };

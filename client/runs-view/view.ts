@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { registerCommands } from '../faults';
+import { guarded, registerCommands } from '../faults';
 import { exportRun } from '../panel/export';
 import type { Services } from '../services';
 import { compare, deleteRuns, open, openFolder, openLatest, prune, regradeRun, resume } from './actions';
@@ -12,14 +12,20 @@ function runsAmong(clicked?: Node, selected?: Node[]): RunNode[] {
 }
 
 export function registerRunsView(services: Services): vscode.Disposable {
-  const { projects } = services;
+  const { projects, explorer } = services;
   const changes = new vscode.EventEmitter<void>();
   let showsRunning = false;
   const view = vscode.window.createTreeView<Node>('casetrace.runs', {
     canSelectMany: true,
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getChildren: (node) => (node ? childrenOf(node) : topNodes(projects.all())),
+      getChildren(node) {
+        if (node) return childrenOf(node);
+        const nodes = topNodes(projects.all());
+        // The empty view offers to run a suite only where there is one.
+        if (nodes.length === 0) void guarded(() => explorer.tree.discover());
+        return nodes;
+      },
       getTreeItem(node) {
         showsRunning ||= node.kind === 'run' && node.info?.state === 'running';
         return itemOf(node);

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import type { PastResult } from '../../core/store/history';
 import { isBeingWritten } from '../../core/store/lock';
 import { missingAttempts } from '../../core/store/results';
+import { skippingDamage } from '../../core/store/seen-tools';
 import { byUrgency } from '../../core/trace/urgency';
 import { groupBy } from '../../core/util/collections';
-import { UserError } from '../../core/util/errors';
 import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
 import { windowCaughtUp } from '../window';
@@ -30,16 +30,15 @@ const isStored = (standing: Standing): standing is Stored => standing.past !== u
 const stampOf = ({ run, result }: PastResult) => `${run.header.id}/${result.attempts.length}`;
 
 function recentSuites({ store }: Project): Set<string> {
-  const suitesOf = (id: string) => {
-    try {
-      return store.header(store.folderOf(id)).suites.map(({ file }) => file);
-    } catch (error) {
-      // The Runs view reports a damaged run.
-      if (error instanceof UserError) return [];
-      throw error;
-    }
-  };
-  return new Set(store.runIds().slice(0, RECENT_RUNS).flatMap(suitesOf));
+  // The Runs view reports a damaged run.
+  const suitesOf = (id: string) => skippingDamage(() => store.header(store.folderOf(id)).suites) ?? [];
+  return new Set(
+    store
+      .runIds()
+      .slice(0, RECENT_RUNS)
+      .flatMap(suitesOf)
+      .map(({ file }) => file),
+  );
 }
 
 /** A result that waits for its other attempts has nothing to show yet. Once its run has stopped, it is ungraded. */

@@ -38,6 +38,7 @@ export class TestTree implements vscode.Disposable {
     const anything = vscode.workspace.createFileSystemWatcher('**', true, true, false);
     const touch = (uri: vscode.Uri) => this.touch(uri);
     this.parts = [
+      this.onDidChange(() => vscode.commands.executeCommand('setContext', 'casetrace.hasSuites', this.suites.size > 0)),
       ...[suites, configs, anything, this.changes, this.moved, this.edited],
       suites.onDidCreate(() => this.moved.add()),
       ...[suites.onDidCreate, suites.onDidChange].map((on) => on(touch)),

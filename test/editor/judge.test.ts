@@ -55,7 +55,9 @@ test('Set up judge tries the endpoint, and its key goes nowhere else', async () 
   await editor.screenshot('judge-4-refused');
   await editor.notification('nothing was saved').getByRole('button', { name: 'Set up judge' }).click();
   await setUp(KEY);
-  await editor.notification('It now judges').getByRole('button', { name: 'Re-grade' }).click();
+  await editor.notification('The command line needs one').getByRole('button', { name: 'Copy its YAML' }).waitFor();
+  await editor.screenshot('judge-4-saved');
+  await editor.notification('it now judges').getByRole('button', { name: 'Re-grade' }).click();
   await expect.poll(verdict, PATIENCE).toMatch(/✓/);
   expect(server.requests.at(-1).body.model).toBe('large-judge');
 

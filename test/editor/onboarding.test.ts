@@ -5,6 +5,9 @@ import { openEditor } from './support/editor';
 test('from an empty folder, the walkthrough leads to a first verdict', async () => {
   const { root, read } = project({ 'evals/starter-agent.mjs': 'mine' });
   const editor = await openEditor(root);
+  await editor.runCommand('View: Show Casetrace');
+  const buttons = editor.page.locator('.sidebar .welcome-view-content .monaco-button');
+  await expect.poll(() => buttons.allInnerTexts(), { timeout: 30_000 }).toEqual(['Create suite']);
   await editor.runCommand('Casetrace: Get started');
   const create = editor.page.locator('.gettingStartedContainer').getByRole('button', { name: 'Create suite' }).last();
   await create.waitFor();

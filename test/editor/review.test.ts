@@ -29,7 +29,7 @@ test('the judge suggests a label and judges again through the runner, and the pa
 
   await editor.runCommand('Casetrace: Open judge calibration');
   const agreement = panel.getByRole('group', { name: 'Agreement' }).locator('strong');
-  expect(await agreement.innerText()).toBe('50%');
+  await agreement.getByText('50%').waitFor();
   await panel.getByRole('button', { name: 'Judge again…' }).click();
   await editor.answer('kind');
   await agreement.getByText('100%').waitFor();
@@ -40,6 +40,7 @@ test('an untrusted workspace can be triaged, and its judge is not called', async
   const asked = judge.requests.length;
   const { editor, panel } = await openFailure(root, { trusted: false });
   await panel.getByRole('button', { name: 'Agent', exact: true }).click();
+  await editor.notification('Reviews go in casetrace.reviews.jsonl').waitFor();
   await panel.getByRole('button', { name: 'Ask the judge for a label' }).click();
   await editor.notification('until you trust this workspace').waitFor();
   expect(judge.requests).toHaveLength(asked);

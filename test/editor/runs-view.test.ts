@@ -128,3 +128,17 @@ test('in an untrusted workspace, editing and viewing work and nothing is execute
   await editor.panel().getByText('find_parcel').first().waitFor();
   await editor.screenshot('untrusted-2-viewing');
 });
+
+test('a re-grade of older traces is named so, and is the base of a comparison', async () => {
+  const shop = project({ ...FILES, go: '' });
+  await shop.cli(['run']);
+  const [first] = new Store(shop.root).runIds();
+  shop.write('agent.mjs', SHOP_AGENT.replace('You asked', 'It is in stock. You asked'));
+  await shop.cli(['run']);
+  await shop.cli(['grade', first]);
+  const editor = await openEditor(shop.root);
+  await editor.runCommand('View: Show Casetrace');
+  await chooseFromMenu(runRows(editor.page, 're-grade of the traces of'), 'Compare runs');
+  await editor.pick('3 passed');
+  await editor.panel().getByText('0 regressed and 1 fixed').waitFor();
+});

@@ -14,24 +14,28 @@ const FIRST = `cases:
         - Bonus: mentions the stand # not required
 `;
 
+const offer = ({ page }, label) =>
+  page.locator('.suggest-widget.visible .monaco-list-row', { has: page.getByText(label, { exact: true }) });
+
 test('a whole case can be written with completions and Enter, and is indented as YAML needs', async () => {
   const { root, read } = project({ [NAME]: FIRST, 'casetrace.yaml': 'tools: { find_product: {} }\n' });
   const editor = await openEditor(root);
-  const accept = (label) => editor.page.locator('.suggest-widget .monaco-list-row', { hasText: label }).first().click();
+  const accept = (label) => offer(editor, label).click();
   await editor.openFile(NAME);
   await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).waitFor();
 
   await editor.press('ControlOrMeta+End');
   await editor.type('  - new');
   await accept('new case with assertions');
-  await editor.page.locator('.view-line', { hasText: 'shop-002' }).waitFor();
+  // The new case's lens moves the lines below it when it comes.
+  await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).nth(1).waitFor();
   await editor.press('Escape');
   await editor.goTo(15, 200);
   await editor.press('Enter');
   await editor.press('Shift+Tab');
   await editor.type('chec');
   await accept('checks');
-  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'not_contains' }).waitFor();
+  await offer(editor, 'not_contains').waitFor();
   await editor.screenshot('completion of checks');
   await accept('not_contains');
   await editor.type('65 W');
@@ -39,7 +43,7 @@ test('a whole case can be written with completions and Enter, and is indented as
   await editor.press('Enter');
   await editor.type('- calle');
   await accept('called');
-  await editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'find_product' }).waitFor();
+  await offer(editor, 'find_product').waitFor();
   await editor.screenshot('completion of tools');
   await accept('find_product');
 
@@ -56,4 +60,17 @@ test('a whole case can be written with completions and Enter, and is indented as
     metadata:
       traits: [spec_lookup]
       goal: Why this case exists`);
+});
+
+test('a key that is typed straight after its indentation is completed', async () => {
+  const editor = await openEditor(project({ [NAME]: FIRST }).root);
+  await editor.openFile(NAME);
+  await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).waitFor();
+  await editor.press('ControlOrMeta+End');
+  // The word has to beat the answer to the last space, which it does only now and then.
+  for (let round = 0; round < 10; round++) {
+    await editor.type('      chec');
+    await offer(editor, 'checks').waitFor();
+    for (const key of ['Escape', 'Shift+Home', 'Shift+Home', 'Delete']) await editor.press(key);
+  }
 });

@@ -12,6 +12,9 @@ export const intentSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
   z.object({ kind: z.literal('makeCase'), ref: traceRefSchema }),
   z.object({ kind: z.literal('gradeImport'), run: z.string() }),
+  z.object({ kind: z.literal('setUpJudge'), ref: traceRefSchema }),
+  /** Grades the base's traces again, and compares the outcome with `next`. */
+  z.object({ kind: z.literal('regradeBase'), base: z.string(), next: z.string() }),
   /** Opens the YAML of the case, of one of its verdicts (by index), or of one of that verdict's findings (by id). */
   z.object({
     kind: z.literal('openSource'),

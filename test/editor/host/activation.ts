@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { eventually, hostTests } from '../support/host-tests';
 
@@ -12,9 +11,6 @@ export const run = hostTests({
     await show('compose.yaml');
     await show('agent.mjs');
     await vscode.commands.executeCommand('workbench.view.extension.test');
-    // The editor's own search for suites sends no word when it finds none.
-    await vscode.workspace.findFiles('**');
-    await sleep(3000);
     assert.equal(isActive(), false);
   },
 

@@ -63,4 +63,5 @@ export async function runHostTests(name, folder, { settings, env, contributes } 
   const lines = results.map(({ title, error }) => (error ? `✗ ${title}\n${error}` : `✓ ${title}`)).join('\n');
   if (results.some(({ error }) => error)) throw new Error(`In the extension host:\n${lines}`);
   console.log(lines);
+  return profile;
 }

@@ -6,6 +6,8 @@ import { REPOSITORY } from '../../support/project';
 
 const QUIET_SETTINGS = {
   'chat.disableAIFeatures': true,
+  // The pointer rests where it last clicked, and a hover that opens there covers what is to be clicked next.
+  'editor.hover.enabled': 'off',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
@@ -51,6 +53,8 @@ export function createProfile(settings = {}) {
       [read('casetrace.casetrace/*.log'), ...(read('*exthost.log').match(/^.*\[error\].*(?:\n\s.*)*/gm) ?? [])].join(
         '\n',
       ),
+    /** The event that activated the extension. */
+    wokenBy: () => /casetrace\.casetrace, startup: \w+, activationEvent: '(.*?)'/.exec(read('*exthost.log'))?.[1],
     remove: () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
   };
 }
