@@ -7,8 +7,9 @@ import { excerptOf } from '../../content/excerpt';
 import { inReadingOrder, evidenceOf } from './citations';
 import { rowOf } from './outline';
 
-/** More than a screenful. The rest of a long trace follows the first paint. */
-const FIRST_ROWS = 200;
+/** A trace with more steps than this is sent a screenful first, and the rest after the first paint. */
+const SENT_WHOLE = 200;
+const SCREENFUL = 50;
 const TEXT_LENGTH = 20_000;
 
 /** The step that best answers "why did this fail?". */
@@ -50,7 +51,7 @@ export function digestOf({ trace, verdicts, exchanges = [], log, served_before =
     logEnd: log?.trim() ? log.slice(-2000).trimEnd().split('\n').slice(-8).join('\n') : undefined,
     openingStep: openingStep(trace, verdicts),
     stepCount: trace.steps.length,
-    firstRows: trace.steps.slice(0, FIRST_ROWS).map(rowOf),
+    firstRows: trace.steps.slice(0, trace.steps.length > SENT_WHOLE ? SCREENFUL : undefined).map(rowOf),
   };
 }
 
