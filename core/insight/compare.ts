@@ -61,6 +61,8 @@ export interface Comparison extends Conclusion {
   next: ComparedSide;
   /** Results that both sides have, edited ones included. */
   paired: number;
+  /** Edited results whose inputs are the same, which a re-grade of the base would let into the test. */
+  regradable: number;
   changes: Change[];
   caveats: string[];
   /** The largest fall first. */
@@ -81,6 +83,9 @@ export function compareRuns(base: Side, next: Side): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
   const edited = pairs.filter(isEdited);
+  const regradable = edited.filter(
+    ({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint,
+  ).length;
   const changes = [
     ...pairs.flatMap((pair) => {
       const kind = kindOf(pair);
@@ -99,13 +104,14 @@ export function compareRuns(base: Side, next: Side): Comparison {
       compared.map(({ after }) => after),
     ),
     paired: pairs.length,
+    regradable,
     changes,
     ...concludeFrom(compared, edited),
     caveats: [
       ...judgeChanges(base.run.header, next.run.header, pairs),
       ...orderCaveats(base.run.header, next.run.header),
       ...voteChanges(compared),
-      ...gradingChanges(base.run.header, edited),
+      ...gradingChanges(base.run.header, regradable),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],
@@ -175,11 +181,10 @@ function orderCaveats(base: RunHeader, next: RunHeader): string[] {
     : [];
 }
 
-function gradingChanges({ id }: RunHeader, edited: Pair[]): string[] {
-  const { length } = edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint);
-  if (length === 0) return [];
+function gradingChanges({ id }: RunHeader, regradable: number): string[] {
+  if (regradable === 0) return [];
   const remedy = `re-grade the base ("casetrace grade ${id}") and compare with that`;
-  return [`In ${plural(length, 'edited result')} only the grading changed. To count such results, ${remedy}.`];
+  return [`In ${plural(regradable, 'edited result')} only the grading changed. To count such results, ${remedy}.`];
 }
 
 function traitChanges(compared: Pair[]): TraitChange[] {

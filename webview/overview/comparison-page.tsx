@@ -3,10 +3,12 @@ import { FIGURES, formatFigure } from '../../core/insight/figures';
 import { formatChange, formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
 import { formatPercent } from '../../core/util/format';
 import type { RouteOf } from '../protocol/routes';
+import { host } from '../shell/connection';
 import { go, useRemembered } from '../shell/navigation';
 import { useQuery } from '../shell/use-query';
+import { useSlowIntent } from '../shell/use-slow-intent';
 import { Button, Link } from '../ui/controls';
-import { Icon } from '../ui/icon';
+import { Icon, SPINNER } from '../ui/icon';
 import { Page, Section } from '../ui/page';
 import { Loaded, Notice } from '../ui/states';
 import { Table, type Column } from '../ui/table';
@@ -36,6 +38,7 @@ export function ComparisonPage({ base, next }: RouteOf<'comparison'>) {
 function Findings({ comparison }: { comparison: Comparison }) {
   const { base, next, direction, conclusion, caveats, traits, changes } = comparison;
   const [trait, setTrait] = useRemembered<string | undefined>('trait', undefined);
+  const isWholeRuns = base.config === undefined && next.config === undefined;
   const isPartial = changes.some(({ kind }) => kind === 'edited' || kind === 'added' || kind === 'removed');
   return (
     <DrillScope run={next.id}>
@@ -49,6 +52,7 @@ function Findings({ comparison }: { comparison: Comparison }) {
         {isPartial && <p class="muted">The figures cover only the unedited cases that both sides have.</p>}
       </Notice>
       <Caveats caveats={caveats} />
+      {comparison.regradable > 0 && isWholeRuns && host.takesIntents && <RegradeBase base={base.id} next={next.id} />}
       <div class="ov-columns">
         <div>
           <Section
@@ -64,6 +68,15 @@ function Findings({ comparison }: { comparison: Comparison }) {
         </div>
       </div>
     </DrillScope>
+  );
+}
+
+function RegradeBase(runs: { base: string; next: string }) {
+  const { busy, start } = useSlowIntent({ kind: 'regradeBase', ...runs });
+  return (
+    <Button icon={busy ? SPINNER : 'sync'} label="Grade the base's stored traces by today's suites" onClick={start}>
+      Re-grade the base and compare
+    </Button>
   );
 }
 

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { reviewIntents } from '../review/intents';
 import { traceRefSchema } from './routes';
 
-export const CHECK_KINDS = ['called', 'called_with', 'not_called'] as const;
-export type CheckKind = (typeof CHECK_KINDS)[number];
+const checkKindSchema = z.enum(['called', 'called_with', 'not_called']);
+export type CheckKind = z.infer<typeof checkKindSchema>;
 
 /** What a page can ask the editor to do. An intent names stored things, and the host looks their files up itself. */
 export const intentSchema = z.discriminatedUnion('kind', [
@@ -22,7 +22,7 @@ export const intentSchema = z.discriminatedUnion('kind', [
     verdict: z.number().optional(),
     finding: z.string().optional(),
   }),
-  z.object({ kind: z.literal('addCheck'), ref: traceRefSchema, step: z.number(), check: z.enum(CHECK_KINDS) }),
+  z.object({ kind: z.literal('addCheck'), ref: traceRefSchema, step: z.number(), check: checkKindSchema }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;
 export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { kind: Kind }>;

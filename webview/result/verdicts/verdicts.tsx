@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { Verdict } from '../../../core/trace/verdict';
 import { plural } from '../../../core/util/format';
+import { host, intend } from '../../shell/connection';
 import { Clamp } from '../../ui/clamp';
-import { Badge, Button } from '../../ui/controls';
+import { Badge, Button, Link } from '../../ui/controls';
 import { StatusIcon } from '../../ui/icon';
 import { Fold } from '../../ui/page';
 import { Paged } from '../../ui/paged';
@@ -24,10 +25,11 @@ function ExpectedAndActual({ expected, actual }: { expected: string; actual: str
 }
 
 function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
-  const { reveal } = useInspection();
+  const { ref, heading, reveal } = useInspection();
   const { evaluator, by, status, score, threshold, reason, expected, actual, findings = [], notes = [] } = verdict;
   const [comparing, setComparing] = useState(false);
   const sides = status === 'fail' && expected !== undefined && actual !== undefined && { expected, actual };
+  const lacksJudge = by === 'judge' && status === 'ungraded' && heading.suite?.judge_model === undefined;
   const [first] = evidenceOf(verdict);
   const name = <strong class="clip">{evaluator}</strong>;
   return (
@@ -63,6 +65,7 @@ function VerdictCard({ verdict, index }: { verdict: Verdict; index: number }) {
         <Clamp lines={status === 'pass' ? 3 : 8}>
           <p class="verbatim">{reason}</p>
         </Clamp>
+        {lacksJudge && host.takesIntents && <Link to={() => intend({ kind: 'setUpJudge', ref })}>Set up a judge…</Link>}
         {findings.length > 0 ? (
           <ul class="findings">
             {findings.map((finding) => (
