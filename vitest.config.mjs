@@ -16,7 +16,7 @@ export default defineConfig({
           testTimeout: 180_000,
           fileParallelism: false,
           // The editor drops a click or a key that arrives while it redraws. The report marks each retry.
-          retry: name === 'editor' ? 2 : 0,
+          retry: name === 'editor' ? 1 : 0,
         }),
       ),
     ],

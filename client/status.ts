@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import { STATUS_ICONS } from '../core/insight/marks';
+import { formatStatusCount } from '../core/insight/wording';
 import type { Summary } from '../core/trace/status';
 import { URGENCY } from '../core/trace/urgency';
 import type { Status } from '../core/trace/verdict';
-import { formatCount } from '../core/util/format';
 
-const LOOKS: Record<Status, { color: string; word: string }> = {
-  fail: { color: 'testing.iconFailed', word: 'failed' },
-  error: { color: 'list.warningForeground', word: 'errored' },
-  ungraded: { color: 'testing.iconSkipped', word: 'ungraded' },
-  pass: { color: 'testing.iconPassed', word: 'passed' },
+const COLORS: Record<Status, string> = {
+  fail: 'testing.iconFailed',
+  error: 'list.warningForeground',
+  ungraded: 'testing.iconSkipped',
+  pass: 'testing.iconPassed',
 };
 
 export function worstOf(summary: Summary): Status {
@@ -17,12 +17,12 @@ export function worstOf(summary: Summary): Status {
 }
 
 export function iconOf(status: Status): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(STATUS_ICONS[status], new vscode.ThemeColor(LOOKS[status].color));
+  return new vscode.ThemeIcon(STATUS_ICONS[status], new vscode.ThemeColor(COLORS[status]));
 }
 
 /** Such as "2 failed, 13 passed". */
 export function describeCounts(counts: Record<Status, number>): string {
   return URGENCY.filter((status) => counts[status] > 0)
-    .map((status) => `${formatCount(counts[status])} ${LOOKS[status].word}`)
+    .map((status) => formatStatusCount(counts, status))
     .join(', ');
 }

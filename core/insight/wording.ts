@@ -31,7 +31,7 @@ export function formatEntry(config: string | null): string {
 
 export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-export function formatStatusCount(summary: Summary, status: Status): string {
+export function formatStatusCount(summary: Record<Status, number>, status: Status): string {
   const count = summary[status];
   if (status === 'error') return plural(count, 'error');
   return `${formatCount(count)} ${{ pass: 'passed', fail: 'failed', ungraded: 'ungraded' }[status]}`;

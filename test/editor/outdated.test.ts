@@ -60,8 +60,8 @@ test('an edit takes the badges away, and the last run can still be repeated', as
   await badge.waitFor();
 
   async function editAndExpect(counts) {
-    await editor.goTo(suite.split('\n').length, 100);
-    await editor.type('#');
+    await editor.goTo(lineOf(suite, 'goal:'), 100);
+    await editor.type('!');
     await badge.waitFor({ state: 'detached' });
     await expect.poll(() => textAfter(page.locator('.view-line', { hasText: 'dollars' })), PATIENCE).toMatch(/✗/);
     await summary(counts);
