@@ -1,9 +1,9 @@
-import type { Result, VerdictSummary } from '../store/records';
+import type { Attempt, Result, VerdictSummary } from '../store/records';
 import { foldStatuses, tally, type Summary } from '../trace/status';
 import { byUrgency } from '../trace/urgency';
 import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
-import { knownRate } from './results';
+import { attemptsDue, knownRate } from './results';
 
 function evaluatorsOf({ attempts }: Result): string[] {
   const names: string[] = [];
@@ -42,15 +42,19 @@ export function groupByEach(results: readonly Result[], namesOf: (result: Result
   return groups;
 }
 
+function attemptStatusBy(evaluator: string, { verdicts, status }: Attempt): Status {
+  let worst: VerdictSummary | undefined;
+  for (const verdict of verdicts) {
+    if (verdict.evaluator === evaluator && (!worst || byUrgency(verdict, worst) < 0)) worst = verdict;
+  }
+  return worst?.status ?? (status === 'error' ? status : 'ungraded');
+}
+
 /** What a result's status would be if this evaluator alone decided it. */
-export function statusBy(evaluator: string, { attempts, pass_if, repeats }: Result): Status {
-  const statuses = attempts.map(({ verdicts, status }) => {
-    let worst: VerdictSummary | undefined;
-    for (const verdict of verdicts) {
-      if (verdict.evaluator === evaluator && (!worst || byUrgency(verdict, worst) < 0)) worst = verdict;
-    }
-    return worst?.status ?? (status === 'error' ? status : 'ungraded');
-  });
+export function statusBy(evaluator: string, result: Result): Status {
+  const { attempts, shown, pass_if, repeats } = result;
+  if (shown && attemptsDue(result) === 1) return attemptStatusBy(evaluator, shown);
+  const statuses = attempts.map((attempt) => attemptStatusBy(evaluator, attempt));
   return foldStatuses(statuses, pass_if, repeats);
 }
 

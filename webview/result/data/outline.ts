@@ -1,6 +1,6 @@
 import { failureOf, hasFailed, totalTokens } from '../../../core/trace/queries';
 import type { Step } from '../../../core/trace/trace';
-import { oneLine, plural } from '../../../core/util/format';
+import { oneLine, plural, truncate } from '../../../core/util/format';
 import { asText, isObject, type Json } from '../../../core/util/json';
 import { unpacked } from '../../content/unpacked';
 
@@ -16,13 +16,14 @@ export interface StepRow extends Pick<
 }
 
 const PREVIEW_LENGTH = 140;
+const RESULT_LENGTH = 50;
 
 /** Markdown on one line, without its bold marks. */
 export const proseLine = (text: string) => oneLine(text, PREVIEW_LENGTH).replaceAll('**', '');
 
 /** The start of a value as `key: value` pairs. It reads no more than fits, as a result can be megabytes long. */
 function dataPreview(value: Json | undefined, room = PREVIEW_LENGTH, nested = false): string {
-  if (typeof value !== 'object' || value === null) return oneLine(asText(value), room);
+  if (typeof value !== 'object' || value === null) return oneLine(truncate(asText(value).trimStart(), room), room);
   const isList = Array.isArray(value);
   let text = '';
   for (const [key, item] of isList ? value.entries() : Object.entries(value)) {
@@ -51,7 +52,10 @@ function callsIn(output: Json | undefined): string {
 function previewOf(step: Step): string {
   const { kind, input, output } = step;
   if (kind === 'tool')
-    return [dataPreview(input), dataPreview(step.error ?? output)].join(' → ').replace(/ → $/, '').trim();
+    return [dataPreview(input), dataPreview(step.error ?? output, RESULT_LENGTH)]
+      .join(' → ')
+      .replace(/ → $/, '')
+      .trim();
   if (hasFailed(step)) return oneLine(failureOf(step), PREVIEW_LENGTH);
   if (kind !== 'retrieval')
     return proseLine(wordsOf(unpacked(output ?? ''))) || oneLine(callsIn(output), PREVIEW_LENGTH);
