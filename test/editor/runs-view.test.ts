@@ -129,16 +129,24 @@ test('in an untrusted workspace, editing and viewing work and nothing is execute
   await editor.screenshot('untrusted-2-viewing');
 });
 
-test('a re-grade of older traces is named so, and is the base of a comparison', async () => {
+test('a base is graded again for a comparison, and stays the base though it is stored last', async () => {
   const shop = project({ ...FILES, go: '' });
   await shop.cli(['run']);
-  const [first] = new Store(shop.root).runIds();
   shop.write('agent.mjs', SHOP_AGENT.replace('You asked', 'It is in stock. You asked'));
+  shop.write('shop.cases.yaml', SUITE.replace('contains: in stock', 'contains: is in stock'));
   await shop.cli(['run']);
-  await shop.cli(['grade', first]);
   const editor = await openEditor(shop.root);
   await editor.runCommand('View: Show Casetrace');
+  const proof = editor.panel().getByText('0 regressed and 1 fixed');
+  await chooseFromMenu(runRows(editor.page, '1 failed'), 'Compare runs');
+  await editor.pick('3 passed');
+  await editor.panel().getByText('Re-grade the base and compare').click();
+  await proof.waitFor();
+  await editor.screenshot('runs-7-regraded-base');
+
+  await runRows(editor.page, '3 passed').click();
+  await proof.waitFor({ state: 'hidden' });
   await chooseFromMenu(runRows(editor.page, 're-grade of the traces of'), 'Compare runs');
   await editor.pick('3 passed');
-  await editor.panel().getByText('0 regressed and 1 fixed').waitFor();
+  await proof.waitFor();
 });
