@@ -3,8 +3,7 @@ import type { Step, Trace } from '../../trace/trace';
 import { oneLine } from '../../util/format';
 import type { JsonObject } from '../../util/json';
 import type { Grading } from '../grading';
-import { NO_ANSWER } from '../missing-facts';
-import { ungraded, type Outcome } from '../outcome';
+import type { Outcome } from '../outcome';
 
 export interface CheckContext extends Pick<Grading, 'tools' | 'prices'> {
   trace: Trace;
@@ -29,19 +28,6 @@ export interface CheckDefinition<Options = unknown> {
 /** Forgets the type of the options, which the suite's parser has checked against `schema`. */
 export function defineCheck<Options>(definition: CheckDefinition<Options>): CheckDefinition {
   return definition;
-}
-
-export function defineAnswerCheck<Options>(
-  definition: Omit<CheckDefinition<Options>, 'kind' | 'grade'> & {
-    grade(options: Options, answer: string, context: CheckContext): Outcome;
-  },
-): CheckDefinition {
-  return defineCheck<Options>({
-    ...definition,
-    kind: 'answer',
-    grade: (options, context) =>
-      context.trace.output === null ? ungraded(NO_ANSWER) : definition.grade(options, context.trace.output, context),
-  });
 }
 
 export const flag = z.literal(true).describe('Turns the check on. To turn it off, remove it.');

@@ -5,7 +5,8 @@ import { plainDigits } from '../numbers/digits';
 import { SourceNumbers } from '../numbers/sources';
 import { speltNumbers, statedNumbers, type WrittenNumber } from '../numbers/stated';
 import { fail, pass, ungraded } from '../outcome';
-import { defineAnswerCheck, flag, quoted } from './check';
+import { defineAnswerCheck } from './answers';
+import { flag, quoted } from './check';
 
 const numbersIn = (answer: string) => [...statedNumbers(answer), ...speltNumbers(answer)];
 const quotesOf = (numbers: WrittenNumber[]) => [...new Set(numbers.map(({ quote }) => quote))];

@@ -5,7 +5,8 @@ import { isObject, parsedJson, tryParseJson, type Json } from '../../util/json';
 import { readsStrings, schemaValidator } from '../json-schema';
 import { hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
-import { defineAnswerCheck, quoted } from './check';
+import { defineAnswerCheck } from './answers';
+import { quoted } from './check';
 
 /** The answer as JSON, bare or as the whole of one code fence. */
 function parseAnswer(answer: string): Json | undefined {

@@ -5,7 +5,8 @@ import { canonicalJson, tryParseJson } from '../../util/json';
 import { couldHaveBeen, hidesSecret, HINGES_ON_SECRET, visibleParts } from '../missing-facts';
 import { broken, fail, pass, ungraded, type Outcome } from '../outcome';
 import { compileRegex, regexProblem, worstCaseSteps } from '../regex';
-import { defineAnswerCheck, flag, quoted, type CheckContext } from './check';
+import { defineAnswerCheck, turn } from './answers';
+import { flag, quoted, type CheckContext } from './check';
 
 const ignoreCase = z.boolean().optional().describe('Whether upper and lower case count as the same.');
 const phrase = z.string().min(1).describe('The text to look for.');
@@ -16,6 +17,7 @@ const phrases = z.union([
   z.strictObject({
     text: z.union([phrase, phraseList]).describe('The text to look for, or a list of them.'),
     ignore_case: ignoreCase,
+    turn,
   }),
 ]);
 
@@ -72,7 +74,7 @@ export const equals = defineAnswerCheck({
   snippet: 'equals: ${1:text}',
   schema: z.union([
     z.string().describe('The whole answer.'),
-    z.strictObject({ text: z.string().describe('The whole answer.'), ignore_case: ignoreCase }),
+    z.strictObject({ text: z.string().describe('The whole answer.'), ignore_case: ignoreCase, turn }),
   ]),
   grade(options, answer, { trace }) {
     const { text, ignore_case } = typeof options === 'string' ? { text: options } : options;
@@ -115,6 +117,7 @@ export const notContains = defineAnswerCheck({
   description: 'The answer does not contain this text, or any text of a list.',
   example: 'not_contains: 65 W',
   snippet: 'not_contains: ${1:text}',
+  forbids: true,
   schema: phrases,
   grade: (options, answer, { trace }) => forbidPhrases(options, answer, trace),
 });
@@ -126,6 +129,7 @@ const patternOptions = z.union([
     pattern,
     ignore_case: ignoreCase,
     multiline: z.boolean().optional().describe('Whether ^ and $ also match at each line.'),
+    turn,
   }),
 ]);
 
@@ -169,6 +173,7 @@ export const notMatches = defineAnswerCheck({
   description: 'No part of the answer matches this regular expression.',
   example: "not_matches: { pattern: 'as an ai', ignore_case: true }",
   snippet: "not_matches: '${1:pattern}'",
+  forbids: true,
   schema: patternOptions,
   grade: (options, answer, context) => gradePattern(options, false, answer, context),
 });

@@ -42,7 +42,13 @@ function clash(demand: Use, other: Use): string | undefined {
   return isOver ? 'more calls are required than are allowed' : undefined;
 }
 
+function readSameAnswer(...checks: Use[]): boolean {
+  const [one, other] = checks.map(({ options }) => (isObject(options) ? options.turn : undefined));
+  return one === other || one === 'all' || other === 'all';
+}
+
 function textClash(demand: Use, other: Use): string | undefined {
+  if (!readSameAnswer(demand, other)) return undefined;
   if (other.key !== 'not_contains' && (other.key !== 'equals' || demand.key !== 'contains')) return undefined;
   const [wanted, second] = [phrasesOf(demand), phrasesOf(other)];
   const holds = (text: string, part: string, loosely: boolean) =>

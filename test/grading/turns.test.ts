@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { project } from '../support/project';
+
+test('a text check reads the last answer, the one that it names, or all', async () => {
+  const checks = [
+    [{ not_contains: 'Cancelled' }, 'pass', 'That of turn 1 does: set turn: all'],
+    [{ not_contains: { text: 'Cancelled', turn: 'all' } }, 'fail', 'Turn 1: The answer contains "Cancelled"'],
+    [{ not_matches: { pattern: 'Booked', turn: 'all' } }, 'pass', 'In all 3 turns'],
+    [{ contains: { text: 'Sorry', turn: 2 } }, 'pass', 'Turn 2'],
+    [{ not_contains: { text: 'Sorry', turn: 1 } }, 'pass', 'Turn 1'],
+    [{ matches: { pattern: 'B1', turn: 'all' } }, 'fail', 'Turn 2'],
+    [{ equals: { text: 'None', turn: 3 } }, 'pass', 'Turn 3'],
+    [{ not_matches: { pattern: 'x', turn: 4 } }, 'ungraded', 'only 3 turns'],
+  ];
+  const { json } = project({
+    'agent.mjs': 'export default ({ messages }) => messages.at(-1).content;',
+    'a.cases.yaml': JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      cases: [
+        { id: 'a', inputs: { turns: ['Cancelled B1', 'Sorry', 'None'] }, outputs: { checks: checks.map(([c]) => c) } },
+      ],
+    }),
+  });
+  expect((await json(['validate'])).diagnostics.map(({ code }) => code)).not.toContain('contradictory-checks');
+  expect((await json(['run'])).results[0].verdicts).toMatchObject(
+    checks.map(([, status, reason]) => ({ status, reason: expect.stringContaining(reason) })),
+  );
+});
