@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { newestFirst } from '../../core/insight/trend';
+import { newestFirst } from '../../core/trace/run-time';
 import { FILES } from '../../core/store/layout';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';

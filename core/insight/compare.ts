@@ -8,7 +8,8 @@ import { concludeFrom, type Conclusion } from './conclusion';
 import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
 import { attemptsDue, attemptsOf, isDecided } from './results';
-import { pointOf, whenRan, type RunPoint } from './trend';
+import { pointOf, type RunPoint } from './trend';
+import { whenRan } from '../trace/run-time';
 import { caveatsOf, reasonOf, titleOf } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
@@ -175,6 +176,9 @@ function voteChanges(compared: Pair[]): string[] {
 
 /** A re-grade is stored last, so it is easily taken for the newer side. */
 function orderCaveats(base: RunHeader, next: RunHeader): string[] {
+  if (base.id !== next.id && (base.ran_at ?? next.ran_at) && whenRan(base) === whenRan(next)) {
+    return ['Both sides hold the same traces, one of them graded again, so this shows no change of the agent.'];
+  }
   const isMisleading = next.id > base.id && whenRan(next) < whenRan(base);
   return isMisleading
     ? ["The new side is a re-grade of traces that are older than the base's. You may want to swap the sides."]

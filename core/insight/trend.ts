@@ -1,6 +1,7 @@
 import type { RunHeader, RunInfo } from '../store/records';
 import type { Summary } from '../trace/status';
 import { knownRate } from './results';
+import { newestFirst } from '../trace/run-time';
 
 /** A run as a chart or a menu names it. */
 export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'ran_at' | 'git' | 'selection'> {
@@ -29,15 +30,6 @@ export function pointOf({ header: { id, created_at, ran_at, git, selection }, su
 }
 
 const filesOf = ({ header }: RunInfo) => header.suites.map(({ file }) => file);
-
-type Dated = Pick<RunHeader, 'created_at' | 'ran_at'>;
-
-/** When the agent ran, which grading its traces again does not change. */
-export const whenRan = ({ ran_at, created_at }: Dated) => ran_at ?? created_at;
-
-export function newestFirst(a: Dated, b: Dated): number {
-  return whenRan(b).localeCompare(whenRan(a)) || b.created_at.localeCompare(a.created_at);
-}
 
 /** The other runs that it can be compared with, newest first. */
 export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { whenRan } from '../trace/run-time';
 import { groupBy } from '../util/collections';
 import { UserError } from '../util/errors';
 import { FILES } from './layout';
@@ -78,12 +79,18 @@ export class History {
     for (const [id, run] of this.runs) if (!run || run.index?.isCurrent() === false) this.runs.delete(id);
   }
 
-  /** A case's results in every matrix entry, newest first. Stop iterating as soon as you have enough. */
+  /** A case's results in every matrix entry, newest first, each in its latest grading. Stop iterating as soon as you have enough. */
   *of(suite: string, caseId: string): Generator<PastResult> {
     const lineStart = JSON.stringify({ suite, case: caseId }).slice(0, -1);
     let passed = 0;
+    const tracesSeen = new Set<string>();
     for (const { header, folder, index } of this.runsOf(suite)) {
-      for (const result of index.resultsAt(lineStart)) yield { run: { header, folder }, result };
+      for (const result of index.resultsAt(lineStart)) {
+        const traces = JSON.stringify([whenRan(header), result.config]);
+        if (tracesSeen.has(traces)) continue;
+        if (header.ran_at) tracesSeen.add(traces);
+        yield { run: { header, folder }, result };
+      }
       passed += index.attemptCount;
       if (passed >= HISTORY_ATTEMPTS) return;
     }
@@ -105,11 +112,10 @@ export class History {
   /** Newest traces first. A re-grade stands just ahead of the run that it was made from, however late it was made. */
   private *runsOf(suite: string): Generator<Required<KnownRun>> {
     const regrades: Required<KnownRun>[] = [];
-    const ranAt = ({ header }: KnownRun) => header.ran_at ?? header.created_at;
     for (const id of (this.ids ??= this.store.runIds())) {
       const run = this.open(id, suite);
       if (!run) continue;
-      const place = regrades.findIndex((other) => ranAt(other) < ranAt(run));
+      const place = regrades.findIndex((other) => whenRan(other.header) < whenRan(run.header));
       const ahead = place < 0 ? regrades.length : place;
       if (run.header.ran_at) regrades.splice(ahead, 0, run);
       else yield* [...regrades.splice(0, ahead), run];

@@ -101,10 +101,9 @@ test('another target makes the case stale, and a re-grade does not hide that', a
   expect(await file.verdicts()).toContain(stale);
 
   write(NAME, file.document.getText());
-  await cli(['grade', 'latest']);
-  await eventually(async () =>
-    expect(await lenses()).toContain('Last run: pass, before edits (passed 2 of the last 2)'),
-  );
+  const { run } = JSON.parse((await cli(['grade', 'latest', '--json'])).stdout);
+  await eventually(async () => expect(JSON.stringify(await file.ask('codeLens'))).toContain(run));
+  expect(await lenses()).toContain('Last run: pass, before edits');
   expect(await file.verdicts()).toContain(stale);
   await cli(['run']);
   await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
@@ -164,7 +163,7 @@ test('an edited assertion is stale, with a lens to re-grade it, and typing asks 
   session.write(NAME, file.document.getText());
   await session.cli(['grade', 'latest']);
   await eventually(async () => expect(await file.verdicts()).toContain('- id: a  => pass'));
-  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass (passed 1 of the last 2)']);
+  expect(await lenses()).toEqual(['Run suite', 'Run case', 'Last run: pass']);
 });
 
 test("the user's evaluator is never run by typing", async () => {
@@ -281,7 +280,7 @@ test.each([
 });
 
 test('grading an old run again does not make its traces the latest', async () => {
-  const { json, write, open } = await editor({
+  const { cli, json, write, open } = await editor({
     'agent.mjs': "export default () => 'It charges at 65 W';",
     'casetrace.yaml': 'target: { module: { path: agent.mjs } }\n',
     [NAME]: CASES,
@@ -291,5 +290,8 @@ test('grading an old run again does not make its traces the latest', async () =>
   await json(['run']);
   const regraded = await json(['grade', before.run]);
   expect((await json(['grade', regraded.run])).summary.fail).toBe(1);
-  expect(await open(NAME).verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
+  const file = open(NAME);
+  expect(await file.verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
+  expect((await file.ask('codeLens')).at(-1).command.title).toBe('Last run: pass (passed 1 of the last 2)');
+  expect((await cli(['compare', before.run, 'latest'])).stdout).toContain('Both sides hold the same traces');
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { whenRan } from '../../core/insight/trend';
+import { whenRan } from '../../core/trace/run-time';
 import type { Attempt, Result, RunHeader } from '../../core/store/records';
 import type { Step } from '../../core/trace/trace';
 import type { Status } from '../../core/trace/verdict';

@@ -1,6 +1,6 @@
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
-import { newestFirst } from '../../core/insight/trend';
+import { newestFirst } from '../../core/trace/run-time';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';

@@ -1,4 +1,5 @@
-import { whenRan, type RunPoint } from '../../core/insight/trend';
+import type { RunPoint } from '../../core/insight/trend';
+import { whenRan } from '../../core/trace/run-time';
 import { formatCommit } from '../../core/insight/wording';
 import { formatMoment } from '../ui/time';
 

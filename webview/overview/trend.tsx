@@ -1,4 +1,5 @@
-import { whenRan, type RunPoint } from '../../core/insight/trend';
+import type { RunPoint } from '../../core/insight/trend';
+import { whenRan } from '../../core/trace/run-time';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { host } from '../shell/connection';
 import { Section } from '../ui/page';

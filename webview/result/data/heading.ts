@@ -1,5 +1,5 @@
 import { hasGoneWrong } from '../../../core/insight/results';
-import { whenRan } from '../../../core/insight/trend';
+import { whenRan } from '../../../core/trace/run-time';
 import type { Result } from '../../../core/store/records';
 import { oneLine } from '../../../core/util/format';
 import { refOf, type TraceRef } from '../../protocol/routes';

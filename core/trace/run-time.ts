@@ -1,0 +1,11 @@
+interface Dated {
+  created_at: string;
+  ran_at?: string;
+}
+
+/** When a run's agent ran, which grading its traces again does not change. */
+export const whenRan = ({ ran_at, created_at }: Dated) => ran_at ?? created_at;
+
+export function newestFirst(a: Dated, b: Dated): number {
+  return whenRan(b).localeCompare(whenRan(a)) || b.created_at.localeCompare(a.created_at);
+}
