@@ -2,8 +2,8 @@ import { InsertTextFormat, type CompletionItem } from 'vscode-languageserver';
 import { textOf } from '../../core/suite/yaml/tree';
 import type { Place } from '../cursor';
 import type { SourceFile } from '../source-file';
-import { escapeSnippet, keyOffers, valueOffers, type Offer } from './offers';
-import { PLACEHOLDER, slotAt, type Slot } from './slot';
+import { escapeSnippet, keyOffers, newCaseOffers, valueOffers, type Offer } from './offers';
+import { overIndentedCaseAt, PLACEHOLDER, slotAt, type Slot } from './slot';
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
 /** With a word at the cursor, the editor would list only what is like that word. */
@@ -17,15 +17,24 @@ export interface CompletionOptions {
   resuggests: boolean;
 }
 
-export function complete(
-  file: SourceFile,
-  offset: number,
-  { bySpace, snippets, resuggests }: CompletionOptions,
-): CompletionItem[] {
+export function complete(file: SourceFile, offset: number, options: CompletionOptions): CompletionItem[] {
   const slot = slotAt(file, offset);
-  if (!slot || (bySpace && expectsEnter(slot))) return [];
+  const isOpen = slot && !(options.bySpace && expectsEnter(slot));
+  const here = isOpen ? itemsFor(file, slot, offersFor(file, slot), options) : [];
+  const outer = overIndentedCaseAt(file, offset);
+  if (!outer) return here;
+  const cases = itemsFor(file, outer, withDash(newCaseOffers(file, false)), options);
+  return [...here, ...cases.map((item) => ({ ...item, filterText: `- ${item.label}` }))];
+}
+
+function itemsFor(
+  file: SourceFile,
+  slot: Pick<Slot, 'word' | 'before'>,
+  offers: Offer[],
+  { snippets, resuggests }: CompletionOptions,
+): CompletionItem[] {
   const range = file.rangeOf(slot.word);
-  return offersFor(file, slot).map(({ label, kind, snippet, detail, documentation }, index) => {
+  return offers.map(({ label, kind, snippet, detail, documentation }, index) => {
     // Editors indent a snippet's further lines like its first, which leaves out any dash on that line.
     const text = snippet.replaceAll('\n', `\n${' '.repeat(slot.before.trimStart().length)}`);
     return {
@@ -36,7 +45,7 @@ export function complete(
       labelDetails: detail === undefined ? undefined : { description: detail },
       sortText: String(index).padStart(4, '0'),
       insertTextFormat: snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
-      textEdit: { range, newText: snippets ? text : withoutStops(text, slot) },
+      textEdit: { range, newText: snippets ? text : withoutStops(text, slot.before) },
       command: resuggests && EMPTY_FIRST_STOP.test(snippet) ? SUGGEST_AGAIN : undefined,
     };
   });
@@ -49,7 +58,7 @@ function expectsEnter({ before, kind, place: { key, shape } }: Slot): boolean {
   return before.trim() === '' || opensSection;
 }
 
-function withoutStops(snippet: string, { before }: Slot): string {
+function withoutStops(snippet: string, before: string): string {
   return snippet
     .replace(
       /\\([$}\\])|\$\{\d\|([^,|]*)[^}]*\}|\$\{\d:((?:\\.|[^}])*)\}|\$\d/g,

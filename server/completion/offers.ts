@@ -128,7 +128,7 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
         documentation: markdown(classifyAssertion(label).reading),
       }));
     case 'case':
-      return caseKinds(file).map((kind) => newCase(file, inFlow, kind));
+      return newCaseOffers(file, inFlow);
     case 'evaluator':
       return [];
     default:
@@ -146,6 +146,10 @@ interface CaseKind {
   /** It has assertions, where the others have checks. */
   judged?: boolean;
   hasTurns?: boolean;
+}
+
+export function newCaseOffers(file: SourceFile, inFlow: boolean): Offer[] {
+  return caseKinds(file).map((kind) => newCase(file, inFlow, kind));
 }
 
 /** A suite that names no judge is first offered a case that needs none. */

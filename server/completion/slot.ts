@@ -38,6 +38,20 @@ function closersFor(line: string): string {
   return quote + open.reverse().join('');
 }
 
+/** Enter keeps the indent of a case's last line, so "- new" after a blank line there is meant to stand further out. */
+export function overIndentedCaseAt(file: SourceFile, offset: number): Pick<Slot, 'word' | 'before'> | undefined {
+  const piece = file.document.pieceAt(offset);
+  const { text, settings } = piece.reading;
+  const at = offset - piece.offset;
+  const from = lineStart(text, at);
+  const indent = /^ +(?=- (?:n|ne|new)?$)/.exec(text.slice(from, at))?.[0];
+  if (indent === undefined || settings || text.slice(at).trim() || !/\n\s*\n$/.test(text.slice(0, from)))
+    return undefined;
+  const before = /^ *(?=- )/m.exec(text)?.[0] ?? indent;
+  if (before.length >= indent.length) return undefined;
+  return { before, word: { start: piece.offset + from + before.length, end: offset } };
+}
+
 /** Tries small repairs of the line until the piece parses, as half-typed YAML seldom does as it is. */
 export function slotAt(file: SourceFile, offset: number): Slot | undefined {
   const { document } = file;

@@ -74,3 +74,20 @@ test('a key that is typed straight after its indentation is completed', async ()
     for (const key of ['Escape', 'Shift+Home', 'Shift+Home', 'Delete']) await editor.press(key);
   }
 });
+
+test('"- new" after a blank line starts a case, at whatever indent Enter left', async () => {
+  const { root, read } = project({ [NAME]: FIRST });
+  const editor = await openEditor(root);
+  await editor.openFile(NAME);
+  await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).waitFor();
+  await editor.press('ControlOrMeta+End');
+  await editor.press('Enter');
+  await editor.type('        - new');
+  await offer(editor, 'new case').waitFor();
+  await editor.screenshot('a new case from a deep indent');
+  await offer(editor, 'new case').click();
+  await editor.runCommand('File: Save All Files');
+  await expect
+    .poll(() => read(NAME), { timeout: 30_000 })
+    .toContain(`${FIRST}\n  - id: shop-002\n    inputs:\n      query: What the user asks\n`);
+});

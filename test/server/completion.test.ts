@@ -148,6 +148,17 @@ describe('accepting a completion', () => {
 `);
   });
 
+  test("a new case typed at the indent of the last one's checks or metadata stands with the cases", async () => {
+    for (const last of [
+      '    metadata:\n      goal: Why\n\n      ',
+      '    outputs:\n      checks:\n        - equals: a\n\n        ',
+    ]) {
+      const { accept } = await offered(`${HEAD}${last}- new¦\n`, { snippets: false });
+      expect(accept('new case')).toContain('\n\n  - id: shop-008\n    inputs:\n      query:');
+    }
+    expect((await offered(`${OUTPUTS}      checks:\n        - n¦\n`)).labels).not.toContain('new case');
+  });
+
   test('in a suite with a judge, a new case starts with an assertion, and may have turns', async () => {
     const { labels, accept } = await offered(`judge: { model: m }\n${HEAD}  - ¦\n`);
     expect(labels.slice(0, 3)).toEqual(['new case', 'new case with checks', 'new case with turns']);
