@@ -34,18 +34,34 @@ function withoutEchoes({ whole, parts }: LiveCase): EntryJudgement[] {
   return whole.map((entry) => (isEcho(entry) ? { ...entry, reason: '' } : entry));
 }
 
-/** The verdicts for the lines of these pieces. */
-export function lineVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
-  if (!file.project.hasRuns) return [];
-  const parts = casesIn(pieces).flatMap((placed) => {
-    const live = liveCase(file, placed);
-    const all = live ? [{ at: placed.reading.idAt, entries: withoutEchoes(live) }, ...live.parts] : [];
-    return all.map(({ at, entries }) => ({ line: positionIn(placed.piece, at.start).line, entries }));
+const remembered = new WeakMap<Piece['reading'], { lives: (LiveCase | undefined)[]; verdicts: LineVerdict[] }>();
+
+/** With lines from the piece's start. A keystroke leaves those of the other pieces as they were. */
+function verdictsIn(file: SourceFile, piece: Piece): LineVerdict[] {
+  const cases = casesIn([piece]);
+  const lives = cases.map((placed) => liveCase(file, placed));
+  const known = remembered.get(piece.reading);
+  if (known?.lives.every((live, index) => live === lives[index])) return known.verdicts;
+
+  const parts = cases.flatMap(({ reading }, index) => {
+    const live = lives[index];
+    return live ? [{ at: reading.idAt, entries: withoutEchoes(live) }, ...live.parts] : [];
   });
-  const own = [...groupBy(parts, ({ line }) => line)].flatMap(([line, shared]) => {
+  const byLine = groupBy(parts, ({ at }) => positionIn(piece, at.start).line - piece.line);
+  const verdicts = [...byLine].flatMap(([line, shared]) => {
     const summary = summarize(shared.flatMap(({ entries }) => entries));
     return summary ? [{ line, ...summary }] : [];
   });
+  remembered.set(piece.reading, { lives, verdicts });
+  return verdicts;
+}
+
+/** The verdicts for the lines of these pieces. */
+export function lineVerdicts(file: SourceFile, pieces: Piece[]): LineVerdict[] {
+  if (!file.project.hasRuns) return [];
+  const own = pieces.flatMap((piece) =>
+    verdictsIn(file, piece).map(({ line, status, text }) => ({ line: piece.line + line, status, text })),
+  );
   return [...suiteCheckVerdicts(file, pieces), ...own].sort((a, b) => a.line - b.line);
 }
 
