@@ -3,9 +3,10 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { messageOf } from '../../core/util/errors';
 import { oneLine } from '../../core/util/format';
+import { canonicalJson } from '../../core/util/json';
 import { documentHead } from '../../webview/protocol/document';
 import { pageMessageSchema, type HostMessage, type PageMessage } from '../../webview/protocol/messages';
-import { routeSchema, type Route } from '../../webview/protocol/routes';
+import { refOf, routeSchema, type Route, type TraceRef } from '../../webview/protocol/routes';
 import { guarded, reportFault } from '../faults';
 import { carryOut } from './intents';
 import type { PanelServices } from './services';
@@ -31,6 +32,7 @@ export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
   private place?: { store: PanelStore; route: Route };
   /** Each load of the page counts its requests anew, so it must get no answer that an earlier one asked for. */
   private loads = 0;
+  private ahead?: { question: string; answer: Promise<HostMessage | undefined> };
   private refreshTimer?: NodeJS.Timeout;
 
   constructor(
@@ -51,16 +53,14 @@ export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
       const where = { viewColumn, preserveFocus: !focus };
       this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Casetrace', where, { enableFindWidget: true }));
     }
-    // A trace is read while the page is still loading. A failure is dropped here, and met again when the page asks.
-    const readAhead = { type: 'query', id: 0, name: 'digest', params: route } as const;
-    if (route.page === 'result') void guarded(() => store.call('query', readAhead));
+    if (route.page === 'result') this.readAhead(store, refOf(route.run, route));
   }
 
   /** Call it when a project's runs were added, extended or deleted, as often as that happens. */
   refresh(root: string): void {
     if (!this.view || this.place?.store.root !== root) return;
     this.refreshTimer ??= setTimeout(() => {
-      this.refreshTimer = undefined;
+      this.refreshTimer = this.ahead = undefined;
       void guarded(() => this.place?.store.call('refresh'));
       this.send({ type: 'changed' });
     }, REFRESH_MS);
@@ -80,7 +80,29 @@ export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
     this.thread.dispose();
   }
 
+  /**
+   * A trace is read while the page is still loading, and its heading first, so that the page need not wait to show that.
+   * A failure is dropped here, and met again when the page asks.
+   */
+  private readAhead(store: PanelStore, ref: TraceRef): void {
+    const ask = (name: string) =>
+      store.call('query', { type: 'query', id: 0, name, params: ref }).catch(() => undefined);
+    this.ahead = { question: canonicalJson(['heading', ref]), answer: ask('heading') };
+    void ask('digest');
+  }
+
+  private async query(store: PanelStore, message: Extract<PageMessage, { type: 'query' }>): Promise<HostMessage> {
+    const { ahead } = this;
+    if (ahead?.question === canonicalJson([message.name, message.params])) {
+      this.ahead = undefined;
+      const answer = await ahead.answer;
+      if (answer?.type === 'answer') return { ...answer, id: message.id };
+    }
+    return store.call('query', message);
+  }
+
   private moveTo(root: string, route: Route): PanelStore {
+    this.ahead = undefined;
     this.place = { store: this.thread.storeAt(root), route };
     void this.context.workspaceState.update(VIEW_TYPE, { root, route });
     return this.place.store;
@@ -121,7 +143,7 @@ export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
         view.title = oneLine(message.title, 40);
         return;
       case 'query':
-        return this.answer(message.id, () => store.call('query', message));
+        return this.answer(message.id, () => this.query(store, message));
       case 'intent':
         return this.answer(message.id, async () => {
           await carryOut(message.intent, { store, services: this.services, column: view.viewColumn });
