@@ -1,4 +1,5 @@
 import { NotificationType, RequestType, type Range, type TextEdit } from 'vscode-languageserver-protocol';
+import type { PassRule } from '../core/trace/status';
 import type { TargetSettings } from '../core/suite/schema/target';
 import type { MatrixEntry } from '../core/suite/suite';
 import type { Status } from '../core/trace/verdict';
@@ -35,6 +36,7 @@ export interface SuiteOutline {
   target?: TargetSettings;
   matrix: MatrixEntry[];
   judge_fingerprint?: string;
+  pass_if: PassRule;
   /** A duplicate id is left out. */
   cases: {
     id: string;

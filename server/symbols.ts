@@ -3,6 +3,7 @@ import { gradingFingerprint, inputsFingerprint, judgeFingerprint } from '../core
 import type { Context } from '../core/suite/context';
 import type { Piece } from '../core/suite/document';
 import { suiteName } from '../core/suite/load';
+import { DEFAULTS } from '../core/suite/schema/suite';
 import type { CaseReading } from '../core/suite/read/cases';
 import { turnsOf } from '../core/suite/suite';
 import { oneLine } from '../core/util/format';
@@ -54,6 +55,7 @@ export function outlineOf(file: SourceFile): SuiteOutline {
     target: context.settings.target,
     matrix: context.settings.run_matrix ?? [],
     judge_fingerprint: judgeFingerprint(shared),
+    pass_if: context.settings.pass_if ?? DEFAULTS.pass_if,
     cases: casesIn(file.document.pieces)
       .filter(({ reading }) => !ids.has(reading.id) && ids.add(reading.id))
       .map((placed) => ({ ...fieldsOf(placed), range: file.rangeOf(placed.reading, placed.piece) })),

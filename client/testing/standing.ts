@@ -20,6 +20,7 @@ function isEditedSince({ run, result }: PastResult, suite: SuiteTests): boolean 
   const now = suite.outlineOf(result.case);
   if (result.inputs_fingerprint !== now?.inputs_fingerprint) return true;
   if (result.grading_fingerprint !== now?.grading_fingerprint) return true;
+  if (result.attempts.length > 1 && result.pass_if !== outline?.pass_if) return true;
   const then = run.header.suites.find(({ file }) => file === result.suite);
   const wasJudged = result.shown?.verdicts.some(({ by }) => by === 'judge');
   if (wasJudged && then?.written_judge_fingerprint !== outline?.judge_fingerprint) return true;

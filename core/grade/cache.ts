@@ -61,6 +61,7 @@ export class JudgeCache {
   /** Drops the replies that have gone unused the longest, and none that this run used. */
   trim(): void {
     for (const folder of this.grown) {
+      this.grown.delete(folder);
       try {
         const names = readdirSync(folder);
         if (names.length <= MOST_IN_A_FOLDER) continue;

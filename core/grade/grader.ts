@@ -16,7 +16,7 @@ import type { CustomEvaluators } from './custom';
 import { Judges, type JudgeSources } from './judges';
 import type { GradingTask, Subject, GradingOptions } from './subject';
 
-const NO_JUDGE = 'No judge is set up. Add "judge: { model: ... }" to the suite or to casetrace.yaml.';
+export const NO_JUDGE = 'No judge is set up. Add "judge: { model: ... }" to the suite or to casetrace.yaml.';
 
 export interface GraderOptions extends JudgeSources {
   root: string;

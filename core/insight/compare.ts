@@ -9,7 +9,7 @@ import { measurer, type FigureKey } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
 import { attemptsDue, attemptsOf, isDecided } from './results';
 import { pointOf, type RunPoint } from './trend';
-import { whenRan } from '../trace/run-time';
+import { haveSameTraces, whenRan } from '../trace/run-time';
 import { caveatsOf, reasonOf, titleOf } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
@@ -80,13 +80,20 @@ const COMPARED_FIGURES: FigureKey[] = [
   'tool_calls_per_task',
 ];
 
+/** The edited pairs that grading the base again would bring into the test. It leaves out those of a changed matrix entry. */
+function countRegradable(base: RunHeader, next: RunHeader, edited: readonly Pair[]): number {
+  if (base.imported || haveSameTraces(base, next)) return 0;
+  const entriesOf = ({ suites }: RunHeader) => suites.flatMap((suite) => suite.written_entry_fingerprints ?? []);
+  const entriesNow = new Set(entriesOf(next));
+  if (entriesOf(base).some((entry) => !entriesNow.has(entry))) return 0;
+  return edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint).length;
+}
+
 export function compareRuns(base: Side, next: Side): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
   const edited = pairs.filter(isEdited);
-  const regradable = edited.filter(
-    ({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint,
-  ).length;
+  const regradable = countRegradable(base.run.header, next.run.header, edited);
   const changes = [
     ...pairs.flatMap((pair) => {
       const kind = kindOf(pair);
@@ -176,7 +183,7 @@ function voteChanges(compared: Pair[]): string[] {
 
 /** A re-grade is stored last, so it is easily taken for the newer side. */
 function orderCaveats(base: RunHeader, next: RunHeader): string[] {
-  if (base.id !== next.id && (base.ran_at ?? next.ran_at) && whenRan(base) === whenRan(next)) {
+  if (haveSameTraces(base, next)) {
     return ['Both sides hold the same traces, one of them graded again, so this shows no change of the agent.'];
   }
   const isMisleading = next.id > base.id && whenRan(next) < whenRan(base);

@@ -13,6 +13,8 @@ export interface CoverageCell {
 /** Traits against distractors. It lists the declared ones too, since the gaps are the point. */
 export interface Coverage {
   distractors: string[];
+  /** Those that only cases with no trait have, and so are in no row. */
+  offGrid: string[];
   /** A row has cells only where it has cases. */
   rows: { trait: string; cells: CoverageCell[] }[];
 }
@@ -33,14 +35,16 @@ export function coverageOf({ header, results }: Run): Coverage | null {
       .map(([distractor, own]) => ({ distractor, cases: countCases(own), summary: tally(own) }));
     return { trait, cells };
   });
-  return { distractors: withDeclared('distractors', groupByEach(results, DIMENSIONS.distractor)), rows };
+  const byDistractor = groupByEach(results, DIMENSIONS.distractor);
+  const offGrid = [...byDistractor].flatMap(([name, own]) => (own.some(({ traits }) => traits.length > 0) ? [] : name));
+  return { distractors: withDeclared('distractors', byDistractor), offGrid, rows };
 }
 
 /** The declared names that no case has. */
-export function gapsOf({ rows, distractors }: Coverage): Record<'traits' | 'distractors', string[]> {
+export function gapsOf({ rows, distractors, offGrid }: Coverage): Record<'traits' | 'distractors', string[]> {
   const used = new Set(rows.flatMap(({ cells }) => cells.map(({ distractor }) => distractor)));
   return {
     traits: rows.filter(({ cells }) => cells.length === 0).map(({ trait }) => trait),
-    distractors: distractors.filter((name) => !used.has(name)),
+    distractors: distractors.filter((name) => !used.has(name) && !offGrid.includes(name)),
   };
 }

@@ -1,7 +1,7 @@
 import type { RunHeader, RunInfo } from '../store/records';
 import type { Summary } from '../trace/status';
 import { knownRate } from './results';
-import { newestFirst } from '../trace/run-time';
+import { haveSameTraces, newestFirst } from '../trace/run-time';
 
 /** A run as a chart or a menu names it. */
 export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'ran_at' | 'git' | 'selection'> {
@@ -59,6 +59,7 @@ export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
     .filter(({ summary }) => knownRate(summary) !== null)
     .map(pointOf)
     .sort(newestFirst)
+    .filter((point, index, points) => index === 0 || !haveSameTraces(point, points[index - 1] as RunPoint))
     .slice(0, TREND_POINTS)
     .reverse();
 }

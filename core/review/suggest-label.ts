@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { recordOf } from '../evaluators/judges/record';
 import type { Suggestion } from '../insight/review/reviewed';
 import { formatVerdict } from '../insight/wording';
+import { NO_JUDGE } from '../grade/grader';
 import { askJson } from '../model/ask-json';
 import type { EngineOptions } from '../run/options';
 import { Session } from '../run/session';
@@ -39,8 +40,7 @@ export async function suggestLabel(target: Reviewable, options: EngineOptions, o
   const session = new Session([suite], options, 'grade');
   return session.closeAfter(async () => {
     const judge = session.judgeOf(suite);
-    if (!judge)
-      throw new UserError('No judge is set up. Add `judge: { model: ... }` to the suite or to casetrace.yaml.');
+    if (!judge) throw new UserError(NO_JUDGE);
     const question = questionAbout(target, suite.grading.judge?.max_trace_chars ?? TRACE_CHARS);
     const { label, reason } = (await askJson(judge, question, options.signal)).value;
     if (label === NONE) throw new UserError(`The judge found that no label fits. ${reason}`);

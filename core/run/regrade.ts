@@ -153,6 +153,7 @@ export async function regradeRun(
 
   let tasks: Task[];
   let records: SuiteRecord[];
+  let gone: Result[] = [];
   if (header.imported) {
     const suite = onlySuite(suites);
     tasks = select(source.results, (result) => result, selection).map((result) =>
@@ -181,7 +182,7 @@ export async function regradeRun(
         return suite ? [{ ...session.recordOf(suite), ...agent }] : [];
       },
     );
-    const gone = source.results.filter((each) => homes.has(each.suite) && !workOf(each));
+    gone = source.results.filter((each) => homes.has(each.suite) && !workOf(each));
     if (gone.length > 0) session.notice(`Left out, as they are no longer in their suite: ${namesOf(gone)}.`);
   }
 
@@ -198,7 +199,7 @@ export async function regradeRun(
       // The commit says which agent made the traces.
       git: header.git,
       ran_at: header.ran_at ?? header.created_at,
-      selection: selectionFingerprint(tasks, source.results.length) ?? header.selection,
+      selection: selectionFingerprint(tasks, source.results.length - gone.length) ?? header.selection,
       parents: [header.id],
       imported: header.imported,
       graded_by: header.imported ? onlySuite(suites).file : undefined,

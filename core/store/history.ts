@@ -83,12 +83,12 @@ export class History {
   *of(suite: string, caseId: string): Generator<PastResult> {
     const lineStart = JSON.stringify({ suite, case: caseId }).slice(0, -1);
     let passed = 0;
-    const tracesSeen = new Set<string>();
+    const attemptsRegraded = new Map<string, number>();
     for (const { header, folder, index } of this.runsOf(suite)) {
       for (const result of index.resultsAt(lineStart)) {
         const traces = JSON.stringify([whenRan(header), result.config]);
-        if (tracesSeen.has(traces)) continue;
-        if (header.ran_at) tracesSeen.add(traces);
+        if (result.attempts.length <= (attemptsRegraded.get(traces) ?? 0)) continue;
+        if (header.ran_at) attemptsRegraded.set(traces, result.attempts.length);
         yield { run: { header, folder }, result };
       }
       passed += index.attemptCount;

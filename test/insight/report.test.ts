@@ -171,6 +171,7 @@ test('a trend joins only runs of the same selection, however alike their sizes a
   expect(await trendAfter('run', '--case', 'no')).toEqual([0]);
   expect(await trendAfter('run', '--case', 'yes')).toEqual([1]);
   expect(await trendAfter('run')).toEqual([0.5]);
+  expect(await trendAfter('run')).toEqual([0.5, 0.5]);
   expect(await trendAfter('grade', 'latest')).toEqual([0.5, 0.5]);
   expect(await trendAfter('grade', 'latest', '--case', 'no')).toEqual([0, 0]);
 });
@@ -185,7 +186,7 @@ test('a re-grade keeps the place in the trend of the run that made its traces', 
   write('agent.mjs', 'export default () => "yes";');
   const fixed = await json(['run']);
   await cli(['grade', broken.run]);
-  expect((await json(['report', fixed.run])).trend.map(({ summary }) => summary.pass_rate)).toEqual([0, 0, 1]);
+  expect((await json(['report', fixed.run])).trend.map(({ summary }) => summary.pass_rate)).toEqual([0, 1]);
 });
 
 test('a shard or an unfinished run says that it is not the whole', async () => {
@@ -222,4 +223,29 @@ test("the catalog example's report opens with the naive strategy's weak trait", 
   await cli(['run', 'catalog.cases.yaml']);
   const opening = (await cli(['report'])).stdout.split('Scorecard')[0];
   expect(opening).toContain('Weakest trait: constraint_satisfaction in naive, 0%');
+});
+
+test('a re-grade is offered where only the grading changed, and not where it would leave results ungraded', async () => {
+  const suite = (model, ids, contains) =>
+    JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      run_matrix: [{ name: 'main', model }],
+      cases: ids.map((id) => ({ id, inputs: { query: id }, outputs: { checks: [{ contains }] } })),
+    });
+  const { cli, json, write } = projectWithRuns({
+    'agent.mjs': 'export default () => "yes";',
+    'a.cases.yaml': suite('small', ['a', 'b'], 'y'),
+  });
+  const base = await json(['run']);
+  const compared = async (...settings) => {
+    write('a.cases.yaml', suite(...settings));
+    await cli(['run']);
+    return (await cli(['compare', base.run, 'latest'])).stdout;
+  };
+  expect(await compared('large', ['a', 'b'], 'ye')).not.toContain('re-grade the base');
+  expect(await compared('small', ['a'], 'ye')).toContain('re-grade the base');
+  // A case that was deleted since does not make the re-grade a selection, which would have no trend.
+  await cli(['grade', base.run]);
+  const { trend } = await json(['report', (await json(['run'])).run]);
+  expect(trend[0].summary.total).toBe(1);
 });

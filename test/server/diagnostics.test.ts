@@ -64,6 +64,7 @@ const ROWS = [
     '- id: a\n  inputs:\n    query: Hi\n    «outputs»:\n      checks: [contains: a]\n',
     'Line it up',
   ],
+  ['misplaced-outputs', '- id: a\n  inputs:\n    query: Hi\n    «forbidden»: [Swears]\n', 'Move it under'],
   ['misplaced-outputs', '- id: a\n  inputs:\n    query: Hi\n    «checks»: [contains: a]\n', 'Move it under'],
   ['misplaced-setting', `run_matrix:\n  - name: a\n    «checks»: [max_steps: 1]\n${GOOD}`, 'as config'],
   ['labelled-turn', GOOD.replace('query: Hi', 'turns: [Hi, «assistant»: Hello, Order: 5]'), 'only what the user says'],

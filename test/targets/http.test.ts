@@ -98,3 +98,12 @@ test('a server that is not running is named as the cause', async () => {
   const { trace } = await runSuite({ target: { http: { url: `http://127.0.0.1:${await freePort()}/ask` } } });
   expect(trace.error).toMatch(/\/ask failed: nothing is listening/);
 });
+
+test("a response's state reaches the next turn, beside a mapped answer", async () => {
+  const { url, requests } = await serve((_request, response) => sendJson(response, { text: 'ok', state: { id: 7 } }));
+  await runSuite({
+    target: { http: { url, body: { thread: '{{state.id}}' }, output: 'text' } },
+    cases: [{ id: 'a', inputs: { turns: ['one', 'two'] } }],
+  });
+  expect(requests.map(({ body }) => body)).toEqual([{ thread: null }, { thread: 7 }]);
+});

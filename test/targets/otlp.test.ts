@@ -172,3 +172,18 @@ describe('an HTTP agent', () => {
     expect(stderr).toMatch(/in use.*otlp_port/);
   });
 });
+
+test('the wait for what a function leaves behind does not count against its time limit', async () => {
+  const agent = `export default async ({ case: id }) => {
+    setTimeout(() => {}, 60_000);
+    if (id === 'slow') await new Promise((done) => setTimeout(done, 1000));
+    return 'ok';
+  };`;
+  const target = { module: { path: 'agent.mjs' }, capture: 'otlp', otlp_wait_ms: 0 };
+  const { cases } = await runSuite(
+    { target, timeout_ms: 900, cases: casesFor('quick', 'slow') },
+    { files: { 'agent.mjs': agent } },
+  );
+  expect(cases.quick.trace.output).toBe('ok');
+  expect(cases.slow.trace.error).toContain('timed out after 900 ms');
+});

@@ -14,7 +14,7 @@ const MOST = { traits: 60, distractors: 24 };
 export function CoverageSection({ coverage }: { coverage: Coverage }) {
   const gaps = gapsOf(coverage);
   const rows = coverage.rows.filter(({ cells }) => cells.length > 0);
-  const unused = new Set(gaps.distractors);
+  const unused = new Set([...gaps.distractors, ...coverage.offGrid]);
   const distractors = coverage.distractors.filter((name) => !unused.has(name));
   const lists = Object.entries(gaps).filter(([, names]) => names.length > 0);
   if (distractors.length === 0 && lists.length === 0) return null;
@@ -30,7 +30,7 @@ export function CoverageSection({ coverage }: { coverage: Coverage }) {
   );
 }
 
-function CoverageGrid({ rows, distractors }: Coverage) {
+function CoverageGrid({ rows, distractors }: Omit<Coverage, 'offGrid'>) {
   const isCut = rows.length > MOST.traits || distractors.length > MOST.distractors;
   return (
     <>

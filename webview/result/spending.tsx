@@ -30,7 +30,7 @@ export function describeUsage(usage: Usage = {}): string | undefined {
 
 /** Says where the rest went, if the steps span much less than the whole. */
 function describeTime(ms: number, spanned = ms): string {
-  const rest = `. The steps span ${formatDuration(spanned)}, and the rest is start-up and the agent's own code`;
+  const rest = `. The steps span ${formatDuration(spanned)}, and the rest is in no recorded step`;
   return formatDuration(ms) + (spanned < 0.8 * ms ? rest : '');
 }
 
@@ -61,7 +61,7 @@ function shareColumn(
 
 /** Where the time, the tokens and the money went. */
 export function Spending() {
-  const { heading, rows, reveal } = useInspection();
+  const { heading, digest, rows, reveal } = useInspection();
   const { stats, judge_usage, judge_cost_usd } = heading.attempt ?? {};
   const shares = useMemo(() => sharesOf(rows), [rows]);
   const name = ({ step }: Share) => (
@@ -88,7 +88,10 @@ export function Spending() {
     <div class="spending padded">
       <Pairs
         pairs={{
-          Time: known(stats?.latency_ms, (ms) => describeTime(ms, spanOf(rows)?.length)) ?? unknown,
+          Time:
+            known(stats?.latency_ms, (ms) =>
+              describeTime(ms, rows.length === digest.stepCount ? spanOf(rows)?.length : ms),
+            ) ?? unknown,
           Tokens: describeUsage(stats?.usage) ?? unknown,
           Cost: known(stats?.cost_usd, formatCost) ?? unknown,
           Judging: judging && `${judging}, not counted above`,

@@ -17,12 +17,12 @@ interface AnswerCheck<Options> extends Omit<CheckDefinition<Options>, 'kind' | '
   grade(options: Options, answer: string, context: CheckContext): Outcome;
 }
 
-/** What the agent said last in each turn. */
+/** What the agent said last in each turn. A conversation holds a missing answer as empty text. */
 function answersOf({ conversation, output }: Trace): (string | null)[] {
   const answers: (string | null)[] = [];
   for (const { role, content } of conversation) {
     if (role === 'user') answers.push(null);
-    else if (role === 'assistant' && answers.length > 0) answers[answers.length - 1] = content;
+    else if (role === 'assistant' && answers.length > 0) answers[answers.length - 1] = content || null;
   }
   return [...answers.slice(0, -1), output];
 }

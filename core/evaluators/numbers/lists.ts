@@ -22,7 +22,7 @@ const OUTLINE = new RegExp(
 );
 /** These may only name an item that is there. */
 const REFERENCE =
-  /(?<=\b(?:step|option|section|item|point)s? (?:[\d.]{1,8}(?:[-–]|,? (?:and |or |to |through )?)){0,4})\d{1,2}(?:\.\d{1,2}){0,4}(?!\w)/gi;
+  /(?<=\b(?:step|option|section|item|point)s? (?:[\d.]{1,8}(?:[-–]|,? (?:and |or |to |through )?)){0,4})\d{1,2}(?:\.\d{1,2}){0,4}(?!\w|,\d{3}(?!\d))/gi;
 
 type Marker = RegExpExecArray;
 

@@ -17,8 +17,8 @@ import {
 import type { WrittenNumber } from './stated';
 import { speltIn } from './words';
 
-/** The fewest characters that a hash is shortened to. */
-const SHORT_ID = 7;
+/** The fewest and the most characters that a hash is shortened to. */
+const [SHORT_ID, LONGEST_SHORT_ID] = [7, 20];
 /** From here on, a double cannot tell a number from its neighbours, so it is compared as a code. */
 const TOO_LONG = 1e15;
 
@@ -37,7 +37,8 @@ export class SourceNumbers {
   private readonly fragments = new Set<number>();
   /** Words with digits, versions, and phone numbers and the like without their grouping. */
   private readonly codes = new Set<string>();
-  private readonly idsByStart = new Map<string, string[]>();
+  /** A hash may be quoted by its start. */
+  private readonly idStarts = new Set<string>();
   private readonly families = new Set<string | undefined>();
   private readonly unread: Generator<string | number>;
 
@@ -69,8 +70,7 @@ export class SourceNumbers {
   }
 
   private holdsCode(code: string): boolean {
-    const ids = this.idsByStart.get(code.slice(0, SHORT_ID)) ?? [];
-    return this.codes.has(code) || ids.some((id) => id.startsWith(code));
+    return this.codes.has(code) || this.idStarts.has(code);
   }
 
   private add(leaf: string | number): void {
@@ -88,10 +88,9 @@ export class SourceNumbers {
   private addCodes(text: string): string {
     const { ids, rest } = splitOpaqueIds(text);
     for (const id of ids.map((each) => each.toLowerCase())) {
-      const start = id.slice(0, SHORT_ID);
-      const alike = this.idsByStart.get(start);
-      if (alike) alike.push(id);
-      else this.idsByStart.set(start, [id]);
+      this.idStarts.add(id);
+      for (let end = SHORT_ID; end < Math.min(id.length, LONGEST_SHORT_ID + 1); end++)
+        this.idStarts.add(id.slice(0, end));
     }
     for (const group of rest.match(GROUPED_DIGITS) ?? []) {
       const digits = ungrouped(group);

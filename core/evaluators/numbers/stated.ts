@@ -212,7 +212,9 @@ export function statedNumbers(answer: string): WrittenNumber[] {
 export function speltNumbers(text: string): WrittenNumber[] {
   return speltIn(text).map(({ value, quote, end }) => {
     const [, next = ''] =
-      /^[- ](?:business |working |calendar )?(?!am\b|items\b)(.*)/.exec(text.slice(end, end + 24)) ?? [];
+      /^[- ](?:business |working |calendar )?(?!am\b|items\b|[A-Za-z]+\d|[A-Za-z]-)(.*)/.exec(
+        text.slice(end, end + 24),
+      ) ?? [];
     const role = value === 1 ? 'doubtful' : 'quantity';
     return { ...plainly(value, role, quote), claimsNothing: value === 1 || !isUnit(next) };
   });

@@ -11,7 +11,10 @@ const UNDER_100 = String.raw`(?:(?:${TENS.join('|')})(?:[- ](?:${SMALL.slice(1, 
 const A = `(?<!half )a(?= (?:hundred|dozen|${SCALE}))`;
 /** "Between one hundred and two hundred" is two numbers. */
 const UNDER_1000 = `(?:${UNDER_100}|${A})(?:[- ]hundred(?:(?: and)? ${UNDER_100}(?![- ]hundred))?| dozen)?`;
-const REST = `(?: and ${UNDER_100}(?![- ](?:hundred|${SCALE}))| ${UNDER_1000})`;
+/** "Two thousand, five hundred" goes on past its comma. "One thousand, two thousand" and "a thousand, two of them" do not. */
+const NO_SMALLER = `(?<=thousand,) ${UNDER_1000}[- ]${SCALE}|(?<=million,) ${UNDER_1000}[- ]million| ${UNDER_1000}[- ](?:b|tr)illion`;
+const COMMA = `,(?= ${UNDER_100}[- ](?:hundred|${SCALE}))(?!${NO_SMALLER})`;
+const REST = `(?: and ${UNDER_100}(?![- ](?:hundred|${SCALE}))|(?:${COMMA})? ${UNDER_1000})`;
 const SPELT = new RegExp(
   String.raw`(?<!point )\b${UNDER_1000}(?:[- ]${SCALE}${REST}?){0,4}\b(?=([- ](?:point |third|quarter|and a half))?)`,
   'gi',
@@ -20,7 +23,7 @@ const SPELT = new RegExp(
 function valueOf(words: string): number {
   let total = 0;
   let group = 0;
-  for (const word of words.toLowerCase().split(/[- ]/)) {
+  for (const word of words.toLowerCase().split(/[-, ]+/)) {
     const scale = SCALES.get(word);
     if (scale) [total, group] = [total + group * scale, 0];
     else if (word === 'hundred') group *= 100;

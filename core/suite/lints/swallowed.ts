@@ -1,7 +1,7 @@
-import { CHECKS } from '../../evaluators/catalog';
+import { CHECKS, EVALUATORS } from '../../evaluators/catalog';
 import { problem, type Problem } from '../problems';
 import { caseShape } from '../schema/suite';
-import { childOf, entriesOf, itemsOf, type Entry, type Node } from '../yaml/tree';
+import { childOf, entriesOf, itemsOf, textOf, type Entry, type Node } from '../yaml/tree';
 
 /** `inputs` and matrix entries take any key, so what is indented into them by mistake would silently do nothing. */
 
@@ -11,8 +11,15 @@ const SPEAKER = /^(?:user|human|assistant|agent|ai|system)$/i;
 function isExpectation({ key, value }: Entry): boolean {
   const isOutputsKey = (name: string) => caseShape.fields?.get('outputs')?.fields?.has(name);
   if (key.text === 'outputs') return entriesOf(value).some((entry) => isOutputsKey(entry.key.text));
-  if (key.text !== 'checks') return key.text === 'assertions' && value.kind === 'list';
-  return itemsOf(value).some((item) => entriesOf(item).some((entry) => CHECKS.has(entry.key.text)));
+  if (key.text === 'assertions' || key.text === 'forbidden') return value.kind === 'list';
+  const names = itemsOf(value).flatMap((item) => textOf(item) ?? entriesOf(item).map((entry) => entry.key.text));
+  if (key.text === 'evaluators') return names.some((name) => EVALUATORS.has(name));
+  return (
+    key.text === 'checks' &&
+    itemsOf(value)
+      .flatMap(entriesOf)
+      .some((entry) => CHECKS.has(entry.key.text))
+  );
 }
 
 export function outputsInInputs(caseNode: Node): Problem[] {

@@ -4,15 +4,13 @@ import { subscribe } from 'node:diagnostics_channel';
 import http from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { processOf } from './protocol';
+import { LINGER_MS, processOf } from './protocol';
 
 interface TracerProvider {
   getDelegate?(): TracerProvider;
   forceFlush?(): Promise<void>;
 }
 
-/** How long a call's work may go on after its function has returned. */
-const LINGER_MS = 1000;
 const POLL_MS = 10;
 
 /** The timers, sockets, requests and child processes that would keep a program from exiting. */

@@ -29,6 +29,9 @@ export const ADDRESS = 'CASETRACE_ADDRESS';
 /** Set in a worker's environment where the spans of a call must be sent before its reply. */
 export const FLUSH_SPANS = 'CASETRACE_FLUSH_SPANS';
 
+/** How long a captured call's work may go on after its function has returned. */
+export const LINGER_MS = 1000;
+
 /** An address is PROCESS.ATTEMPT, each part unguessable. A process that serves only one attempt needs no second part. */
 export function processOf(address: string): string {
   return address.replace(/\..*/, '');

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { timedOut, type Limits } from '../../system/limits';
 import { WorkerPool } from '../../system/worker-pool';
 import type { UserFunction } from '../../system/workers/launch';
-import { ADDRESS } from '../../system/workers/protocol';
+import { ADDRESS, LINGER_MS, type WorkerCall } from '../../system/workers/protocol';
 import { Worker, type CallResult } from '../../system/workers/worker';
 import { AGENT, type Agent, type AgentSession, type AttemptRequest, type Turn } from '../agent';
 import type { Capture } from '../capture/capture';
@@ -17,6 +18,14 @@ const MIXED = unknownTrajectory(
 
 function turnOf({ value, fault, log, elapsedMs }: CallResult): Turn {
   return { ...(fault === undefined ? outcomeOfValue(value) : { fault }), log, elapsedMs };
+}
+
+/** The reply waits for the work that the function left behind, and for its spans. That time is not the agent's. */
+async function capturedCall(worker: Worker, call: WorkerCall, limits: Limits): Promise<CallResult> {
+  const { timeoutMs, spentMs = 0 } = limits;
+  const result = await worker.call(call, { ...limits, spentMs: spentMs - 2 * LINGER_MS });
+  const isLate = result.fault === undefined && spentMs + result.elapsedMs > timeoutMs;
+  return isLate ? { ...result, fault: timedOut(AGENT, limits) } : result;
 }
 
 const newAddress = (workerId: string) => `${workerId}.${randomUUID()}`;
@@ -47,7 +56,7 @@ export function functionAgent(userFunction: UserFunction, isolate: boolean, capt
         if (!capture) return turnOf(await worker.call({ args: [request] }, limits));
 
         const recording = capture.record((address ??= newAddress(worker.id)));
-        const result = await worker.call({ args: [request], address }, limits);
+        const result = await capturedCall(worker, { args: [request], address }, limits);
         const captured = await recording.finish({ answered: worker.usable, signal: limits.signal });
         if (recording.misaddressed) reusesWorkers = false;
         if (result.busy || captured.coverage === 'partial') mayGoOn = true;

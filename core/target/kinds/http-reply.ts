@@ -13,10 +13,15 @@ export function quoted(body: string): string {
 /** The answer that `http.output` found, with the messages that `http.messages` finds in `sources`. */
 function mapped(answer: Json, sources: (Json | undefined)[], settings: HttpSettings, body: string): Outcome {
   const path = settings.messages;
-  if (path === undefined) return outcomeOfValue(answer);
+  const state = sources.map((source) => valueAt(source, 'state')).findLast((value) => value !== undefined);
+  const withState = (outcome: Outcome): Outcome =>
+    'reply' in outcome && state !== undefined
+      ? { reply: { ...outcome.reply, report: { state, ...outcome.reply.report } } }
+      : outcome;
+  if (path === undefined) return withState(outcomeOfValue(answer));
   const found = sources.map((source) => valueAt(source, path)).filter((value) => value !== undefined);
   if (found.length === 0) return { fault: `The response has nothing at http.messages, "${path}". ${quoted(body)}` };
-  return outcomeOfValue({ output: answer, messages: found.flat() });
+  return withState(outcomeOfValue({ output: answer, messages: found.flat() }));
 }
 
 function nothingAt(path: string, body: string): Outcome {

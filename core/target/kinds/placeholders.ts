@@ -28,6 +28,8 @@ export function fill(template: Json, values: JsonObject): Json {
   const lookUp = (path: string) => {
     const value = valueAt(values, path);
     if (value !== undefined) return value;
+    // The first turn has no state to look into.
+    if (values.state === null && /^state[.[]/.test(path)) return null;
     const known = Object.entries(values).flatMap(([name, item]) =>
       isObject(item) ? Object.keys(item).map((key) => `${name}.${key}`) : name,
     );
