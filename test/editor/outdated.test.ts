@@ -80,3 +80,19 @@ test('an edit takes the badges away, and the last run can still be repeated', as
   await summary('0/1');
   await expect.poll(() => callsIn(shop.root), PATIENCE).toEqual(['price']);
 });
+
+test('a pass by majority gets no tick once every repeat must pass', async () => {
+  const settings = (rule) => `target: { module: { path: agent.mjs } }\nrepeats: 3\npass_if: ${rule}\n`;
+  const shop = project({
+    'agent.mjs': "export default ({ attempt }) => (attempt === 2 ? 'no' : 'price');",
+    'casetrace.yaml': settings('majority'),
+    'shop.cases.yaml': caseOf('price'),
+  });
+  expect((await shop.cli(['run'])).exitCode).toBe(0);
+  shop.write('casetrace.yaml', settings('all'));
+  const editor = await openEditor(shop.root);
+  await editor.runCommand('View: Show Testing');
+  await unfold(editor.page, 'shop.cases.yaml');
+  await expectRows(editor.page, '  price · edited (Not yet run)');
+  await editor.screenshot('outdated-pass-if');
+});

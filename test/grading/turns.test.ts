@@ -26,3 +26,15 @@ test('a text check reads the last answer, the one that it names, or all', async 
     checks.map(([, status, reason]) => ({ status, reason: expect.stringContaining(reason) })),
   );
 });
+
+test('a turn with no answer passes nothing', async () => {
+  const { json } = project({
+    'agent.mjs': "export default ({ messages }) => ({ output: messages.length === 1 ? null : 'Done' });",
+    'a.cases.yaml': JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      checks: [{ not_contains: { text: 'Cancelled', turn: 'all' } }],
+      cases: [{ id: 'a', inputs: { turns: ['one', 'two'] } }],
+    }),
+  });
+  expect((await json(['run'])).results[0].status).toBe('ungraded');
+});

@@ -139,6 +139,8 @@ test('coverage lists the declared traits and distractors that have no cases', as
     ],
   });
   expect((await cli(['report'])).stdout).toMatch(/With no cases\n +Traits +refusal\n +Distractors +stale/);
+  store([{ traits: ['lookup'] }, { distractors: ['stale'] }], { suite });
+  expect((await cli(['report'])).stdout).toMatch(/With no cases\n.*\n +Distractors +trap\n/);
 });
 
 test('the trend leaves out other suites, and runs that were cut short or cannot be read', async () => {

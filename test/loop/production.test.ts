@@ -89,8 +89,10 @@ test('cost alerts use the prices of the suite that graded the traces', async () 
 test("drift sets production against the suite's whole run, check by check", async () => {
   const cases = Array.from({ length: 20 }, (_, index) => ({ ...CASE, id: `room-${index}` }));
   const { folder, run } = await imported({ cases, checks: [{ contains: 'Harbour' }, { no_retry_storm: true }] });
+  const older = await folder.json(['run']);
   const whole = await folder.json(['run']);
   await folder.cli(['run', '--case', 'room-1']);
+  await folder.cli(['grade', older.run]);
   await folder.cli(['grade', run]);
   expect((await folder.json(['monitor'])).drift).toMatchObject({
     against: whole.run,
