@@ -17,6 +17,12 @@ import { runNode, type Node, type RunNode } from './nodes';
 const RUNS_TO_PICK_FROM = 200;
 const RUNS_TO_KEEP = 20;
 
+/** The editor gives a menu's command no row if the list was refreshed while the menu was open. */
+export function chosen(run: RunNode | undefined): RunNode {
+  if (!run) throw new UserError('The list of runs has just changed. Choose the run again.');
+  return run;
+}
+
 export function open({ panel }: Services, node: Node): void {
   if (node.kind === 'run') panel.show(node.project.root, { page: 'overview', run: node.id });
   if (node.kind === 'result') panel.show(node.run.project.root, resultRoute(node.run.id, node.result));
@@ -99,8 +105,7 @@ async function confirmAndDelete({ projects }: Services, question: string, runs: 
 }
 
 export async function deleteRuns(services: Services, runs: RunNode[]): Promise<void> {
-  const [first] = runs;
-  if (!first) throw new UserError('The list of runs has just changed. Choose the run again.');
+  const first = chosen(runs[0]);
   await confirmAndDelete(
     services,
     `Delete ${runs.length === 1 ? `run ${first.id}` : plural(runs.length, 'run')}?`,

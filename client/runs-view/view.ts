@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { guarded, registerCommands } from '../faults';
 import { exportRun } from '../panel/export';
 import type { Services } from '../services';
-import { compare, deleteRuns, open, openFolder, openLatest, prune, regradeRun, resume } from './actions';
+import { chosen, compare, deleteRuns, open, openFolder, openLatest, prune, regradeRun, resume } from './actions';
 import { itemOf } from './items';
 import { childrenOf, topNodes, type Node, type RunNode } from './nodes';
 
@@ -44,9 +44,12 @@ export function registerRunsView(services: Services): vscode.Disposable {
       'casetrace.openLatestRun': () => openLatest(services),
       'casetrace.runs.open': (node: Node) => open(services, node),
       'casetrace.runs.compare': (node?: Node, nodes?: Node[]) => compare(services, runsAmong(node, nodes)),
-      'casetrace.runs.resume': (node: RunNode) => resume(services, node),
-      'casetrace.runs.regrade': (node: RunNode) => regradeRun(services, node),
-      'casetrace.runs.export': ({ project, id }: RunNode) => exportRun(project.root, id),
+      'casetrace.runs.resume': (node?: RunNode) => resume(services, chosen(node)),
+      'casetrace.runs.regrade': (node?: RunNode) => regradeRun(services, chosen(node)),
+      'casetrace.runs.export': (node?: RunNode) => {
+        const { project, id } = chosen(node);
+        return exportRun(project.root, id);
+      },
       'casetrace.runs.delete': (node: Node, nodes?: Node[]) => deleteRuns(services, runsAmong(node, nodes)),
       'casetrace.runs.prune': () => prune(services),
       'casetrace.runs.openFolder': (folder?: unknown) => openFolder(services, folder),
