@@ -58,14 +58,16 @@ function refuseOpaque(value: unknown): void {
   }
 }
 
-/** What a call returned or threw. The value is copied at once, since work that goes on may change it. */
-async function call(userFunction: UserFunction, args: readonly unknown[]): Promise<WorkerReply> {
+const lineOf = (reply: WorkerReply) => JSON.stringify(reply);
+
+/** What a call returned or threw. It is written out at once, since work that goes on may change the value. */
+async function call(userFunction: UserFunction, args: readonly unknown[]): Promise<string> {
   const start = performance.now();
   let value: unknown;
   try {
     value = await userFunction(...args);
   } catch (error) {
-    return { fault: `threw ${describe(error)}`, ms: performance.now() - start };
+    return lineOf({ fault: `threw ${describe(error)}`, ms: performance.now() - start });
   }
   const ms = performance.now() - start;
   try {
@@ -74,9 +76,9 @@ async function call(userFunction: UserFunction, args: readonly unknown[]): Promi
       if (value.output === undefined) throw new Error('its output is undefined');
       refuseOpaque(value.output);
     }
-    return JSON.parse(JSON.stringify({ value, ms })) as WorkerReply;
+    return JSON.stringify({ value, ms });
   } catch (error) {
-    return { fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms };
+    return lineOf({ fault: `returned a value that is not JSON: ${(error as Error).message}.`, ms });
   }
 }
 
@@ -85,24 +87,27 @@ const channel = new Socket({ fd: CHANNEL });
 channel.on('close', () => process.exit()).on('error', () => process.exit());
 
 /** What was printed goes first, so that it is filed with this call. */
-async function send(reply: WorkerReply): Promise<void> {
+async function send(line: string): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));
   }
-  channel.write(`${JSON.stringify(reply)}\n`);
+  channel.write(`${line}\n`);
 }
 
 const { [ADDRESS]: firstAddress, [FLUSH_SPANS]: capturesSpans } = process.env;
 const scope = firstAddress
   ? await (await import('./attempt-scope')).AttemptScope.open(firstAddress, Boolean(capturesSpans))
   : undefined;
-const userFunction = await load().catch((error: unknown) => send({ fault: `could not be loaded: ${describe(error)}` }));
+const userFunction = await load().catch((error: unknown) =>
+  send(lineOf({ fault: `could not be loaded: ${describe(error)}` })),
+);
 if (userFunction) {
   await scope?.loaded();
-  await send({});
+  await send('{}');
   for await (const line of createInterface({ input: channel })) {
     const { args, address } = JSON.parse(line) as WorkerCall;
     const work = () => call(userFunction, args);
-    await send(scope && address ? { ...(await scope.run(address, work)), busy: await scope.settle() } : await work());
+    const reply = await (scope && address ? scope.run(address, work) : work());
+    await send((await scope?.settle()) ? `{"busy":true,${reply.slice(1)}` : reply);
   }
 }

@@ -84,7 +84,7 @@ def to_json(value):
 
 
 def call(function, args):
-    """What a call returned or raised. The value is copied at once, since work that goes on may change it."""
+    """What a call returned or raised. It is written out at once, since work that goes on may change the value."""
     start = time.perf_counter()
     try:
         reply = {"value": awaited(function(*args))}
@@ -92,22 +92,22 @@ def call(function, args):
         reply = {"fault": "raised " + describe(error)}
     reply["ms"] = (time.perf_counter() - start) * 1000
     try:
-        return json.loads(json.dumps(reply, default=to_json, allow_nan=False))
+        return json.dumps(reply, default=to_json, allow_nan=False)
     except Exception as error:
-        return {"fault": "returned a value that is not JSON: %s." % error, "ms": reply["ms"]}
+        return json.dumps({"fault": "returned a value that is not JSON: %s." % error, "ms": reply["ms"]})
 
 
 def serve(function, request):
-    if not scope:
-        return call(function, request["args"])
-    scope.enter(request["address"])
-    return {**call(function, request["args"]), "busy": scope.settle(loop)}
+    if scope:
+        scope.enter(request["address"])
+    line = call(function, request["args"])
+    return '{"busy":true,' + line[1:] if scope and scope.settle(loop) else line
 
 
-def send(reply):
+def send(line):
     sys.stdout.flush()
     sys.stderr.flush()
-    replies.write(json.dumps(reply).encode() + b"\n")
+    replies.write(line.encode() + b"\n")
     replies.flush()
 
 
@@ -117,11 +117,11 @@ def main():
     try:
         function = load(file, name)
     except Exception as error:
-        send({"fault": "could not be loaded: " + describe(error)})
+        send(json.dumps({"fault": "could not be loaded: " + describe(error)}))
         return
     if scope:
         scope.loaded()
-    send({})
+    send("{}")
     for line in requests:
         send(serve(function, json.loads(line)))
 
