@@ -7,6 +7,7 @@ import type { Run } from '../core/store/records';
 import type { Store } from '../core/store/store';
 import { findUp, projectPath } from '../core/system/files';
 import { UserError } from '../core/util/errors';
+import { parseHttpUrl } from '../core/util/url';
 import { save, type Content } from './report/save';
 
 interface ExportOptions extends Partial<Record<FormatName, string>> {
@@ -67,8 +68,8 @@ export function outputFile(path: string): string {
 }
 
 function httpUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
+  const url = parseHttpUrl(text);
+  if (!url) {
     throw new InvalidArgumentError('Write the whole address, such as http://localhost:4318/v1/traces.');
   }
   // Commander would repeat the value in its own message.

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { parseHttpUrl } from '../../core/util/url';
 import { answered } from '../faults';
 import { inert } from '../text';
 import type { Provider } from './providers';
@@ -10,8 +11,8 @@ const LIST_TIMEOUT_MS = 8000;
 const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
 
 function objectionTo(address: string): string | undefined {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) return 'Start the address with https:// or http://.';
+  const url = parseHttpUrl(address);
+  if (!url) return 'Start the address with https:// or http://.';
   if (url.username || url.password || url.search) return 'Leave credentials and the query out. The key comes next.';
   return undefined;
 }

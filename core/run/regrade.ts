@@ -5,6 +5,7 @@ import { Store } from '../store/store';
 import { gradingFingerprint, inputsFingerprint } from '../suite/case-fingerprint';
 import type { Suite } from '../suite/suite';
 import { keyOnly, keyOf, labelOf, type ResultKey } from '../trace/result-key';
+import { whenRan } from '../trace/run-time';
 import { userTurns } from '../trace/user-signals';
 import type { Verdict } from '../trace/verdict';
 import { UserError } from '../util/errors';
@@ -198,7 +199,7 @@ export async function regradeRun(
       tags: options.tags ?? [],
       // The commit says which agent made the traces.
       git: header.git,
-      ran_at: header.ran_at ?? header.created_at,
+      ran_at: whenRan(header),
       selection: selectionFingerprint(tasks, source.results.length - gone.length) ?? header.selection,
       parents: [header.id],
       imported: header.imported,
