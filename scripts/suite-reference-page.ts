@@ -108,7 +108,7 @@ The nearest \`casetrace.yaml\` at or above a suite's folder holds its defaults, 
 | \`contains: \\|\` and a block of text | In a check, the text without the line break at its end. |
 | \`zip: 02134\`, \`phone: +15551234567\`, \`order: 12345678901234567890\` | In your own data, text, because a number would lose part of it. Other values keep their YAML 1.2 type. |
 | \`checks:\` with nothing under it | The same as no \`checks\`. |
-| Anchors, aliases and \`<<\` | As if written out. A verdict or diagnostic points at the alias. |
+| Anchors, aliases and \`<<\` | As if written out. A verdict or diagnostic points at the alias, also where the text to mend is at the anchor. |
 | A top-level key that starts with \`x-\` | Ignored: a place for anchors. |
 
 ## Settings

@@ -101,6 +101,18 @@ test('a phone number keeps its plus, and a sentence takes what an alias stands f
   expect(grading.assertions.map(({ text }) => text)).toEqual(['names the price', 'If asked: names the price']);
 });
 
+test('what an alias stands for stays as typed', () => {
+  const { suite } = load(`x-texts: &texts [1.10, 007]
+x-data: &data { zip: 02134, sizes: [100,200] }
+x-block: &block |
+  Sorry
+cases:
+  - { id: a, inputs: { <<: *data }, outputs: { checks: [contains: *texts, not_contains: *block] } }
+`);
+  expect(suite.cases[0].inputs).toEqual({ zip: '02134', sizes: [100, 200] });
+  expect(suite.cases[0].grading.checks.map(({ options }) => options)).toEqual([['1.10', '007'], 'Sorry']);
+});
+
 test('a text or a pattern that is written as a block is found in the middle of a line', async () => {
   const { json } = project({
     'agent.mjs': `export default () => ({ output: 'Sorry, no', steps: [{ kind: 'tool', name: 'mail', input: { body: 'Hi\\n' } }] })`,
@@ -123,6 +135,23 @@ cases:
   });
   expect((await json(['run'])).results[0].verdicts.map(({ status }) => status)).toEqual(['fail', 'fail', 'pass']);
 });
+
+test.each(['', ' #\tA tab leaves this case to the slower reader'])(
+  'a comment line between a dash and its text does not join the next item to it%s',
+  (comment) => {
+    const { suite } = load(`- id: a${comment}
+  inputs: { query: Hi }
+  outputs:
+    checks:
+      - not_contains:
+          -
+          #old
+            Sorry
+          - Error
+`);
+    expect(suite.cases[0].grading.checks[0].options).toEqual(['Sorry', 'Error']);
+  },
+);
 
 test('defaults in a casetrace.yml are not passed over in silence', () => {
   const codesWith = (files) => load(CASE, files, 'evals/a.cases.yaml').diagnostics.map(({ code }) => code);

@@ -7,20 +7,19 @@ import { SAMPLES } from './samples';
 import { yamlText } from './yaml-texts';
 
 const RUNS = 25 * Number(process.env.CASETRACE_PROPERTY_RUNS ?? 400);
-/** The `yaml` library loses its indentation at a comment line between a key or a dash and its text. */
-const COMMENT_BEFORE_VALUE = /[-:] *(?:#.*)?\r?\n\s*#(?:\S|\r?\n)/;
 
 test('whatever the quick reader accepts, the thorough one accepts too, with the same values and places', () => {
   let accepted = 0;
   const differences = ['&a{}', '[1e999]', '- "\\\n\n"', '- |+\n\n ', ' ---\n- a', 'a:\n- "b" c:', '\n |\n#'];
+  const comments = ['-\n#note\n  a\n- b\n', '-\n\n# note\n  a\n- b\n', 'a:\r\n  b:\r\n#\r\n    c\r\n  d: e'];
   fc.assert(
     fc.property(yamlText, (text) => {
       const root = readQuickly(text);
-      if (!root || COMMENT_BEFORE_VALUE.test(text)) return;
+      if (!root) return;
       accepted++;
       expect(readThoroughly(text)).toEqual({ root });
     }),
-    { seed: 1, numRuns: RUNS, examples: differences.map((text) => [text]) },
+    { seed: 1, numRuns: RUNS, examples: [...differences, ...comments].map((text) => [text]) },
   );
   expect(accepted).toBeGreaterThan(RUNS / 10);
 });
@@ -29,8 +28,4 @@ test('the quick reader takes the layouts that people write', () => {
   const pieces = SAMPLES.flatMap((text) => new SuiteDocument(text).pieces.map(({ reading }) => reading.text));
   const left = pieces.filter((text) => !readQuickly(text));
   expect(left.filter((text) => !/^(\uFEFF|---|$)/.test(text))).toEqual([]);
-});
-
-test('a comment line between a dash and its text does not join the next item to it', () => {
-  expect(readQuickly('-\n#note\n  a\n- b\n').items.map(({ text }) => text)).toEqual(['a', 'b']);
 });

@@ -18,7 +18,7 @@ const UNFILLED = new Set(Object.values(PLACEHOLDERS));
 export function lintPiece(text: string, root: Node, reader: ValueReader, advice: boolean): Problem[] {
   const matrix = childOf(root, 'run_matrix');
   return [
-    ...reader.plainTexts.flatMap((node) => textInComment(node, text) ?? placeholder(node) ?? []),
+    ...reader.plainTexts.flatMap((node) => placeholder(node) ?? []),
     ...reader.sightings.flatMap((sighting) => lintSighting(sighting, text, advice) ?? []),
     ...repeatedNames(matrix, 'matrix entry', (entry) => textOf(childOf(entry, 'name'))),
     ...settingsInMatrix(matrix),
@@ -53,18 +53,6 @@ function lintSighting({ role, node, value }: Sighting, text: string, advice: boo
     default:
       return undefined;
   }
-}
-
-/** A comment proper has a space after its #, or is set apart by several. "Order #123" and "the # of" do not. */
-function textInComment(node: ScalarNode, text: string): Problem | undefined {
-  if (node.aliased || !text.startsWith(' #', node.end)) return undefined;
-  const lost = text.slice(node.end, lineEnd(text, node.end)).trimEnd();
-  const isCut = /^ #[^\s#]/.test(lost) || /(?:^|\s)(?:the|an?|its|their|your|my|order|item)$/i.test(node.text);
-  if (!isCut) return undefined;
-  const whole = { start: node.start, end: node.end + lost.length };
-  const message = `YAML reads "${oneLine(lost, 40)}" as a comment, so it is not part of the text. Put the text in quotes, or two spaces before a comment.`;
-  const fix = replacement(whole, JSON.stringify(node.text + lost), 'Put the whole text in quotes');
-  return problem('text-in-comment', { start: node.end + 1, end: whole.end }, message, fix);
 }
 
 function placeholder(node: ScalarNode): Problem | undefined {

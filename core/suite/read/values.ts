@@ -4,8 +4,8 @@ import { nearest } from '../../util/suggest';
 import { problem, replacement, type Problem } from '../problems';
 import { FREE, isFree, type Role, type Shape } from '../schema/shape';
 import { wrongIndent } from '../yaml/syntax-errors';
-import { isEmpty, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
-import { figureCutByComma, textCutByComma } from './commas';
+import { entryOf, isEmpty, type MapNode, type Node, type ScalarNode } from '../yaml/tree';
+import { cutShort } from './cut-short';
 
 /** A node whose schema gives it a role. */
 export interface Sighting {
@@ -18,7 +18,7 @@ export interface Sighting {
 export class ValueReader {
   readonly problems: Problem[] = [];
   readonly sightings: Sighting[] = [];
-  /** Plain text, which a ` #` would cut short. */
+  /** Text with no quotes around it. */
   readonly plainTexts: ScalarNode[] = [];
   /** Maps with an unknown key, where a missing key is likely the same mistake. */
   readonly misspelt = new Set<Node>();
@@ -29,20 +29,19 @@ export class ValueReader {
     private readonly root: Shape,
   ) {}
 
-  read(node: Node, shape: Shape): Json {
+  read(node: Node, shape: Shape, mindsCut = true): Json {
     const wasInCheck = this.isInCheck;
     this.isInCheck ||= shape.role === 'check';
     const value = this.convert(node, shape);
     this.isInCheck = wasInCheck;
+    const fault = node.cut && mindsCut ? cutShort(node, node.cut, shape, value) : undefined;
+    if (fault) this.problems.push(fault);
     if (shape.role) this.sightings.push({ role: shape.role, node, value });
     return value;
   }
 
   private convert(node: Node, shape: Shape): Json {
-    if (node.kind === 'list') {
-      if (node.flow && !node.aliased) this.report(figureCutByComma(node, shape, this.text));
-      return node.items.map((item) => this.read(item, shape.item ?? FREE));
-    }
+    if (node.kind === 'list') return node.items.map((item) => this.read(item, shape.item ?? FREE));
     if (node.kind === 'scalar') {
       // With the line break that ends a block, a text to look for would seldom be found.
       if (node.style === 'block' && this.isInCheck && !isFree(shape)) return node.text.replace(/\n$/, '');
@@ -51,17 +50,11 @@ export class ValueReader {
       return value;
     }
     if (shape.fields) return this.map(node, shape);
-    if (!shape.text || node.sentence === undefined) return this.map(node, FREE);
-    const last = node.entries[0]?.value;
-    if (last?.kind === 'scalar' && last.style === 'plain') {
-      this.plainTexts.push({ ...last, start: node.start, text: node.sentence });
-    }
-    return node.sentence;
+    return shape.text && node.sentence !== undefined ? node.sentence : this.map(node, FREE);
   }
 
   private map(node: MapNode, shape: Shape): JsonObject {
     const entries: [string, Json][] = [];
-    if (node.flow && !node.aliased) this.report(textCutByComma(node, shape, this.text));
     for (const { key, value } of node.entries) {
       const field = shape.fields?.get(key.text) ?? shape.rest;
       if (!field) {
@@ -71,15 +64,11 @@ export class ValueReader {
       } else if (shape.role === 'evaluator' && isEmpty(value)) {
         entries.push([key.text, {}]);
       } else if (!isEmpty(value) || !isEmptySection(field, shape)) {
-        entries.push([key.text, this.read(value, field)]);
+        entries.push([key.text, this.read(value, field, !isReportedAsKey(value.cut?.key, node, shape))]);
       }
     }
     // This keeps `__proto__` an ordinary key, which assignment would not.
     return Object.fromEntries(entries);
-  }
-
-  private report(found: Problem | undefined): void {
-    if (found) this.problems.push(found);
   }
 
   private unknownKey(key: ScalarNode, shape: Shape): Problem {
@@ -108,6 +97,11 @@ export function missingSpace(word: ScalarNode, keys: string[]): Problem | undefi
   if (key === undefined) return undefined;
   const fix = replacement(word, `${key}: ${word.text.slice(key.length + 1).trim()}`, 'Add the space');
   return problem('yaml-syntax', word, `Put a space after "${key}:".`, fix);
+}
+
+/** The words after a comma are an error of their own as an unknown key, or as a known one with no value. */
+function isReportedAsKey(key: string | undefined, node: MapNode, { rest, fields }: Shape): boolean {
+  return key !== undefined && (!rest || fields?.has(key) === true) && entryOf(node, key) !== undefined;
 }
 
 /** A heading such as `checks:` with nothing under it yet is the same as none. */

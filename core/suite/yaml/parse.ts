@@ -2,6 +2,7 @@ import { formatCount } from '../../util/format';
 import { didYouMean } from '../../util/suggest';
 import { LIMITS, OverLimit, tooDeep } from '../limits';
 import { problem, type Problem, type Span } from '../problems';
+import { noteCommas, noteComment, noteFigures } from './cuts';
 import { readQuickly } from './quick';
 import { mayHaveTooManyTokens, readThoroughly } from './thorough';
 import { isEmpty, type Entry, type Node } from './tree';
@@ -71,6 +72,7 @@ class TreeBuilder {
     if (source.kind === 'alias') return this.resolve(source, depth);
     const sizeBefore = this.size;
     const node = source.kind === 'scalar' ? source : this.collection(source, depth);
+    if (node.kind === 'scalar') noteComment(node, this.text);
     this.size += NODE_SIZE + (node.kind === 'scalar' ? node.text.length : 0);
     if (node.anchor) this.result.anchors.set(node.anchor, { node, size: this.size - sizeBefore });
     return node;
@@ -78,9 +80,12 @@ class TreeBuilder {
 
   private collection(source: WrittenList | WrittenMap, depth: number): Node {
     const { start, end, anchor, flow } = source;
-    return source.kind === 'map'
-      ? { kind: 'map', start, end, anchor, entries: this.entries(source, depth), flow, sentence: undefined }
-      : { kind: 'list', start, end, anchor, items: source.items.map((item) => this.item(item, depth)), flow };
+    if (source.kind === 'map') {
+      return { kind: 'map', start, end, anchor, entries: this.entries(source, depth), flow, sentence: undefined };
+    }
+    const items = source.items.map((item) => this.item(item, depth));
+    if (flow) noteFigures(items, this.text);
+    return { kind: 'list', start, end, anchor, items, flow };
   }
 
   private item(source: Written, depth: number): Node {
@@ -88,14 +93,16 @@ class TreeBuilder {
     const [entry, another] = node.kind === 'map' ? node.entries : [];
     if (node.kind !== 'map' || node.aliased || !entry || another) return node;
     const { key, value } = entry;
+    if (key.anchor) key.cut = { by: 'colon', rest: this.text.slice(key.end, value.end) };
     if (key.start !== node.start || key.style !== 'plain' || key.aliased || isEmpty(value)) return node;
     const typed = this.text.slice(node.start, value.end);
     if (!typed.includes('\n') && !value.aliased) node.sentence = typed;
     else if (value.kind === 'scalar') node.sentence = `${key.text}: ${value.text}`;
+    if (value.kind === 'scalar' && value.cut) node.cut = { ...value.cut, aliased: value.aliased };
     return node;
   }
 
-  private entries({ pairs }: WrittenMap, depth: number): Entry[] {
+  private entries({ pairs, flow }: WrittenMap, depth: number): Entry[] {
     const entries = new Map<string, Entry>();
     const merged: Entry[] = [];
     for (const pair of pairs) {
@@ -114,6 +121,7 @@ class TreeBuilder {
         entries.set(key.text, { key, value });
       }
     }
+    if (flow) noteCommas([...entries.values()], this.text);
     for (const entry of merged) if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
     return [...entries.values()];
   }

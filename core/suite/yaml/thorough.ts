@@ -29,16 +29,31 @@ export function readThoroughly(text: string): { root?: Written; fault?: Problem 
 /** The library's own stages, run by hand so that deep nesting is refused before it is built. */
 function tokensOf(text: string): CST.Token[] {
   if (mayHaveTooManyTokens(text)) refuseTooManyTokens(text);
-  const { Lexer, Parser } = yamlLibrary();
+  const { Parser } = yamlLibrary();
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   // The library would take a byte order mark for indentation.
   parser.offset = text.startsWith('\uFEFF') ? 1 : 0;
-  for (const lexeme of new Lexer().lex(text.slice(parser.offset))) {
+  for (const lexeme of lexemesOf(text.slice(parser.offset))) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (parser.stack.length > 2 * LIMITS.nesting) throw tooDeep({ start: parser.offset - 1, end: parser.offset });
   }
   return [...tokens, ...parser.end()];
+}
+
+/**
+ * The library's lexer lets a line with only a comment lower the indentation that the next value needs, so that
+ * "-\n#note\n  a\n- b" would be the one item "a - b". Such a line must leave it as it was.
+ */
+function* lexemesOf(text: string): Generator<string> {
+  const lexer = new (yamlLibrary().Lexer)();
+  const state = lexer as unknown as { indentNext: number };
+  let needed: number | undefined;
+  for (const lexeme of lexer.lex(text)) {
+    if (lexeme === '\n' || lexeme === '\r\n') needed = state.indentNext = needed ?? state.indentNext;
+    else if (!/^(?:#|[ \t]+$)/.test(lexeme)) needed = undefined;
+    yield lexeme;
+  }
 }
 
 export function mayHaveTooManyTokens(text: string): boolean {

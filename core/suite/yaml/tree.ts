@@ -10,7 +10,22 @@ export interface Placed extends Span {
   anchor?: string;
 }
 
-export interface ScalarNode extends Placed {
+/** A sign at which YAML ended a value, though the user may have meant it to go on. */
+export interface Cut {
+  by: 'comment' | 'figure' | 'comma' | 'colon';
+  /** What follows the value, from that sign on. */
+  rest: string;
+  /** After a comma: the key that YAML made of the next words. */
+  key?: string;
+  /** The value is a sentence that ends with an alias, and the sign is at its anchor. */
+  aliased?: boolean;
+}
+
+interface Value extends Placed {
+  cut?: Cut;
+}
+
+export interface ScalarNode extends Value {
   kind: 'scalar';
   value: string | number | boolean | null;
   /** The value before YAML gave it a type: "007" where the value is 7. */
@@ -18,7 +33,7 @@ export interface ScalarNode extends Placed {
   style: 'plain' | 'quoted' | 'block';
 }
 
-export interface ListNode extends Placed {
+export interface ListNode extends Value {
   kind: 'list';
   items: Node[];
   flow: boolean;
@@ -29,7 +44,7 @@ export interface Entry {
   value: Node;
 }
 
-export interface MapNode extends Placed {
+export interface MapNode extends Value {
   kind: 'map';
   entries: Entry[];
   flow: boolean;
