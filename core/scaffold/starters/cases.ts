@@ -1,6 +1,5 @@
 export const STARTER_CASES = `# These apply to every case.
 checks:
-  - allowed_tools: [find_order]
   - no_retry_storm: true
 
 cases:
@@ -12,6 +11,7 @@ cases:
         # Change this word and run the case again, to see what a failure looks like.
         - contains: shipped
         - called: { tool: find_order, args: { id: '1001' } }
+        - allowed_tools: [find_order]
       # With a judge, English works too:
       # assertions:
       #   - Says that the order is on its way
