@@ -1,8 +1,9 @@
 import { BUDGETS } from './checks/budgets';
-import { called, sequence } from './checks/calls';
+import { called } from './checks/called';
 import type { CheckDefinition } from './checks/check';
 import { allowedTools, forbiddenTools, noRetryStorm, noToolErrors, validArgs } from './checks/conduct';
 import { number, numbersGrounded } from './checks/figures';
+import { sequence } from './checks/sequence';
 import { jsonSchema, requiredFields } from './checks/structure';
 import { contains, equals, matches, noFailurePatterns, notContains, notMatches } from './checks/text';
 import { composite } from './composite';

@@ -1,4 +1,5 @@
 import { REDACTED, type Step, type Trace } from '../trace/trace';
+import { plural } from '../util/format';
 import { asText, type Json } from '../util/json';
 
 /** Each of these says, as a sentence, why a trace cannot settle a question, or gives nothing where it can. */
@@ -30,7 +31,7 @@ export function unseenEvidence(trace: Trace, ...needed: BlindSpot[]): string | u
   const unread = lookups.find(({ output, status }) => output === undefined && status !== 'error');
   return (
     unseenSteps(trace, ...needed) ??
-    (unread && `The result of ${nameStep(unread)} was not recorded.`) ??
+    (unread && unseenResult(unread)) ??
     (lookups.some(({ output }) => hidesSecret(trace, output)) ? HINGES_ON_SECRET : undefined)
   );
 }
@@ -47,6 +48,14 @@ export function hidesSecret(trace: Trace, value: Json | undefined): boolean {
 export function unseenArguments(trace: Trace, call: Step): string | undefined {
   if (call.input === undefined) return `The arguments of ${nameStep(call)} were not recorded.`;
   return hidesSecret(trace, call.input) ? HINGES_ON_SECRET : undefined;
+}
+
+export function unseenResult(step: Step): string {
+  return `The result of ${nameStep(step)} was not recorded.`;
+}
+
+export function missingTurn(turns: number): string {
+  return `The conversation has only ${plural(turns, 'turn')}.`;
 }
 
 /** The stretches of `text` that are as the agent wrote them. */

@@ -24,3 +24,9 @@ export function scored(score: number, threshold: number, reason: string, details
   const rounded = roundScore(score);
   return { status: rounded >= threshold ? 'pass' : 'fail', score: rounded, threshold, reason, ...details };
 }
+
+/** The outcome of grading one turn of a conversation, which says so and points there. */
+export function ofTurn(turn: number, { reason, evidence = [], ...outcome }: Outcome): Outcome {
+  const places = evidence.length > 0 ? evidence : [{}];
+  return { ...outcome, reason: `Turn ${turn}: ${reason}`, evidence: places.map((place) => ({ ...place, turn })) };
+}

@@ -13,6 +13,8 @@ export type Location = z.infer<typeof locationSchema>;
 /** The place in a trace that decided a verdict. With no `step`, a quote is from the answer or the conversation. */
 export const evidenceSchema = z.object({
   step: z.number().optional(),
+  /** The turn of the conversation, from 1, where a check read that turn alone. */
+  turn: z.number().optional(),
   /** Where it was found, spelt exactly as the trace has it. */
   quote: z.string().optional(),
   /** A judge's quote that occurs nowhere in the trace. */

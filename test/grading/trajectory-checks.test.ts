@@ -29,6 +29,10 @@ describe.each([
   [{ called: { tool: 'specs', times: 1 } }, 'fail', 'fail'],
   [{ called: { tool: 'specs', times: { min: 2 } } }, 'pass', 'pass'],
   [{ called: { tool: 'order', times: 0 } }, 'pass', 'ungraded'],
+  [{ called: { tool: 'specs', result: 'ok', succeeded: true } }, 'pass', 'pass'],
+  [{ called: { tool: 'specs', succeeded: true, times: 0 } }, 'fail', 'fail'],
+  [{ called: { tool: 'specs', succeeded: false, times: 0 } }, 'pass', 'ungraded'],
+  [{ called: { tool: 'specs', turn: 1 } }, 'pass', 'pass'],
   [{ sequence: ['search', 'specs'] }, 'pass', 'pass'],
   [{ sequence: ['specs', 'search'] }, 'fail', 'ungraded'],
   [{ sequence: { tools: ['search', 'specs', 'specs'], mode: 'exact' } }, 'pass', 'ungraded'],
@@ -115,7 +119,7 @@ test.each([
   expect(check(written, trace, { tools }).status).toBe(status);
 });
 
-test('hiding steps or arguments may lose a verdict, and never changes one', () => {
+test('hiding steps, arguments or results may lose a verdict, and never changes one', () => {
   const name = fc.constantFrom('a', 'b', 'c');
   const args = fc.record({ n: fc.nat(1) }, { noNullPrototype: true });
   const entry = fc.oneof(name, fc.record({ tool: name, args }));
@@ -126,18 +130,23 @@ test('hiding steps or arguments may lose a verdict, and never changes one', () =
         mode: fc.constantFrom('exact', 'in_order', 'any_order', 'subset'),
       }),
     }),
-    fc.record({ called: fc.record({ tool: name, args, times: fc.nat(2) }, { requiredKeys: ['tool'] }) }),
+    fc.record({
+      called: fc.record(
+        { tool: name, args, result: args, succeeded: fc.boolean(), times: fc.nat(2) },
+        { requiredKeys: ['tool'] },
+      ),
+    }),
     fc.record({ allowed_tools: fc.array(name) }),
     fc.constant({ no_retry_storm: { calls: 2 } }),
   );
-  const calls = fc.array(fc.tuple(name, args, fc.constantFrom('shown', 'shown', 'no arguments', 'gone')), {
-    maxLength: 5,
-  });
+  const outcome = fc.record({ output: args, status: fc.constantFrom('ok', 'error') });
+  const loss = fc.constantFrom({}, {}, { input: undefined }, { output: undefined }, { status: 'unknown' }, 'gone');
+  const calls = fc.array(fc.tuple(name, args, outcome, loss), { maxLength: 5 });
   fc.assert(
     fc.property(written, calls, (use, made) => {
-      const truth = check(use, { steps: made.map(([tool, input]) => call(tool, input)) }).status;
-      const seen = made.filter(([, , fate]) => fate !== 'gone');
-      const shown = seen.map(([tool, input, fate]) => call(tool, input, fate === 'shown' ? {} : { input: undefined }));
+      const truth = check(use, { steps: made.map(([tool, input, more]) => call(tool, input, more)) }).status;
+      const seen = made.filter(([, , , lost]) => lost !== 'gone');
+      const shown = seen.map(([tool, input, more, lost]) => call(tool, input, { ...more, ...lost }));
       const { status } = check(use, { steps: shown, coverage: seen.length < made.length ? 'partial' : 'complete' });
       expect(['pass', 'fail']).toContain(truth);
       expect([truth, 'ungraded']).toContain(status);

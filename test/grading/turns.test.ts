@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { project } from '../support/project';
+import { call, check } from './support';
 
 test('a text check reads the last answer, the one that it names, or all', async () => {
   const checks = [
@@ -37,4 +38,30 @@ test('a turn with no answer passes nothing', async () => {
     }),
   });
   expect((await json(['run'])).results[0].status).toBe('ungraded');
+});
+
+test('a call is looked for in the turn that is named', async () => {
+  const checks = [
+    [{ tool: 'book', turn: 1, times: 0 }, 'pass', 'Turn 1: Found no call'],
+    [{ tool: 'book', turn: 2 }, 'pass', 'Turn 2: Found 1 call to book, at step 2'],
+    [{ tool: 'find', turn: 2 }, 'fail', 'the agent called book'],
+    [{ tool: 'book', turn: 3, times: 0 }, 'ungraded', 'only 2 turns'],
+  ];
+  const { json } = project({
+    'agent.mjs': "export default ({ messages }) => ({ output: 'Done', steps: [{ name: messages.at(-1).content }] });",
+    'a.cases.yaml': JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      checks: checks.map(([called]) => ({ called })),
+      cases: [{ id: 'a', inputs: { turns: ['find', 'book'] } }],
+    }),
+  });
+  expect((await json(['run'])).results[0].verdicts).toMatchObject(
+    checks.map(([, status, reason]) => ({ status, reason: expect.stringContaining(reason) })),
+  );
+});
+
+test('steps of no known turn settle nothing about one', () => {
+  const conversation = ['user', 'assistant', 'user'].map((role) => ({ role, content: 'Hello' }));
+  const { status } = check({ called: { tool: 'book', turn: 1, times: 0 } }, { conversation, steps: [call('find')] });
+  expect(status).toBe('ungraded');
 });

@@ -1,9 +1,8 @@
 import * as z from 'zod';
-import type { Trace } from '../../trace/trace';
-import { plural } from '../../util/format';
+import { turnsIn } from '../../trace/turns';
 import { isObject } from '../../util/json';
-import { NO_ANSWER } from '../missing-facts';
-import { pass, ungraded, type Outcome } from '../outcome';
+import { missingTurn, NO_ANSWER } from '../missing-facts';
+import { ofTurn, pass, ungraded, type Outcome } from '../outcome';
 import { defineCheck, type CheckContext, type CheckDefinition } from './check';
 
 export const turn = z
@@ -17,27 +16,13 @@ interface AnswerCheck<Options> extends Omit<CheckDefinition<Options>, 'kind' | '
   grade(options: Options, answer: string, context: CheckContext): Outcome;
 }
 
-/** What the agent said last in each turn. A conversation holds a missing answer as empty text. */
-function answersOf({ conversation, output }: Trace): (string | null)[] {
-  const answers: (string | null)[] = [];
-  for (const { role, content } of conversation) {
-    if (role === 'user') answers.push(null);
-    else if (role === 'assistant' && answers.length > 0) answers[answers.length - 1] = content || null;
-  }
-  return [...answers.slice(0, -1), output];
-}
-
 function gradeTurns<Options>(check: AnswerCheck<Options>, options: Options, context: CheckContext): Outcome {
-  const answers = answersOf(context.trace);
+  const answers = turnsIn(context.trace).map(({ answer }) => answer);
   const gradeOne = (answer: string | null) =>
     answer === null ? ungraded(NO_ANSWER) : check.grade(options, answer, context);
   function gradeTurn(index: number): Outcome {
     const answer = answers[index];
-    if (answer === undefined) return ungraded(`The conversation has only ${plural(answers.length, 'turn')}.`);
-    const { evidence, ...outcome } = gradeOne(answer);
-    // A quote with no step is looked up in the final answer.
-    const isLast = index === answers.length - 1;
-    return { ...outcome, reason: `Turn ${index + 1}: ${outcome.reason}`, ...(isLast && { evidence }) };
+    return answer === undefined ? ungraded(missingTurn(answers.length)) : ofTurn(index + 1, gradeOne(answer));
   }
 
   const wanted = isObject(options) ? options.turn : undefined;

@@ -3,8 +3,8 @@ import { toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
 import { groupBy } from '../../util/collections';
 import { oneLine } from '../../util/format';
-import { asText, isObject, parsedJson, type Json, type JsonObject } from '../../util/json';
-import { couldHaveBeen, hidesSecret, visibleParts } from '../missing-facts';
+import { parsedJson } from '../../util/json';
+import type { WantedCall } from './call-fit';
 
 export const toolName = z.string().min(1).meta({ role: 'tool-name', description: "The tool's name." });
 export const toolArgs = z
@@ -12,10 +12,6 @@ export const toolArgs = z
   .optional()
   .meta({ role: 'tool-args', description: 'Arguments that the call must have. It may have others too.' });
 
-export interface WantedCall {
-  tool: string;
-  args?: JsonObject;
-}
 export type Fits = (wanted: WantedCall, call: Step) => boolean;
 
 /** The tool calls, and any retrieval that a check names: frameworks record a search tool as either. */
@@ -25,38 +21,6 @@ export function callsFor(trace: Trace, named: readonly string[]): Step[] {
   return trace.steps.filter(
     ({ kind, name }) => kind === 'tool' || (kind === 'retrieval' && asRetrieval.includes(name)),
   );
-}
-
-/** Maps may have further keys, at any depth. Lists must have the same length and order. */
-function includes(
-  actual: Json | undefined,
-  wanted: Json,
-  same: (actual: Json | undefined, wanted: Json) => boolean,
-): boolean {
-  if (Array.isArray(wanted)) {
-    if (!Array.isArray(actual) || actual.length !== wanted.length) return false;
-    return wanted.every((item, index) => includes(actual[index], item, same));
-  }
-  if (!isObject(wanted)) return same(actual, wanted);
-  if (!isObject(actual)) return false;
-  return Object.entries(wanted).every(([key, item]) => Object.hasOwn(actual, key) && includes(actual[key], item, same));
-}
-
-/** Where arguments were redacted or not recorded, a call `possibly` fits without `surely` fitting. */
-export function callMatchers(trace: Trace): { surely: Fits; possibly: Fits } {
-  const matcher =
-    (lenient: boolean): Fits =>
-    ({ tool, args }, call) => {
-      if (call.name !== tool) return false;
-      if (args === undefined || Object.keys(args).length === 0) return true;
-      if (call.input === undefined) return lenient;
-      return includes(call.input, args, (actual, wanted) =>
-        typeof actual === 'string' && hidesSecret(trace, actual)
-          ? lenient && couldHaveBeen(visibleParts(trace, actual), asText(wanted))
-          : actual === wanted,
-      );
-    };
-  return { surely: matcher(false), possibly: matcher(true) };
 }
 
 /**
@@ -92,6 +56,12 @@ export function foundInOrder(wanted: readonly WantedCall[], calls: readonly Step
   return Math.max([...batches.values()].reduce(advance, 0), calls.map((call) => [call]).reduce(advance, 0));
 }
 
-export function describeWanted({ tool, args }: WantedCall): string {
-  return args === undefined ? tool : `${tool} with ${oneLine(JSON.stringify(args))}`;
+export function describeWanted({ tool, args, result, succeeded }: WantedCall): string {
+  const outcome = [
+    succeeded !== undefined && (succeeded ? 'succeeded' : 'failed'),
+    result !== undefined && `returned ${oneLine(JSON.stringify(result))}`,
+  ].filter(Boolean);
+  return [tool, args && `with ${oneLine(JSON.stringify(args))}`, outcome.length > 0 && `that ${outcome.join(' and ')}`]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -4,7 +4,7 @@ import type { Step, Trace } from '../../trace/trace';
 import { groupBy } from '../../util/collections';
 import { listed, oneLine, plural } from '../../util/format';
 import { readsStrings, schemaValidator } from '../json-schema';
-import { hidesSecret, nameStep, unseenArguments, unseenSteps } from '../missing-facts';
+import { hidesSecret, nameStep, unseenArguments, unseenResult, unseenSteps } from '../missing-facts';
 import { fail, pass, ungraded, type Outcome } from '../outcome';
 import { callsFor, toolName } from './call-matching';
 import { atSteps, defineCheck, flag, type CheckContext } from './check';
@@ -132,8 +132,7 @@ export const noToolErrors = defineCheck({
     }
     const silent = calls.find(({ status, output }) => status === 'unknown' && output === undefined);
     const gap =
-      (calls.length > 0 ? unseenSteps(trace, 'tool_status') : unseenSteps(trace)) ??
-      (silent && `The result of ${nameStep(silent)} was not recorded.`);
+      (calls.length > 0 ? unseenSteps(trace, 'tool_status') : unseenSteps(trace)) ?? (silent && unseenResult(silent));
     return passUnless(gap, 'No tool call failed.');
   },
 });

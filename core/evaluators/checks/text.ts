@@ -33,8 +33,8 @@ export function fold(text: string, ignoringCase = false): string {
   return ignoringCase ? plain.toLowerCase() : plain;
 }
 
-/** `wanted` as the answer spells it, if it is there. */
-function find(wanted: string, parts: readonly string[], ignoringCase?: boolean): string | undefined {
+/** `wanted` as these parts of a text spell it, if it is there. */
+export function findText(wanted: string, parts: readonly string[], ignoringCase?: boolean): string | undefined {
   const needle = fold(wanted, ignoringCase);
   for (const part of parts) {
     if (part.includes(wanted)) return wanted;
@@ -51,7 +51,7 @@ function search(options: z.infer<typeof phrases>, answer: string, trace: Trace) 
   const found: string[] = [];
   const missing: string[] = [];
   for (const wanted of typeof text === 'string' ? [text] : text) {
-    const quote = find(wanted, parts, ignore_case);
+    const quote = findText(wanted, parts, ignore_case);
     if (quote === undefined) missing.push(wanted);
     else found.push(quote);
   }

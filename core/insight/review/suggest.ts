@@ -18,7 +18,13 @@ const RULES: Rule[] = [
   { label: 'wrong_tool', evaluators: ['allowed_tools', 'forbidden_tools'] },
   { label: 'bad_arguments', evaluators: ['valid_args'] },
   { label: 'bad_arguments', evaluators: ['called'], when: ({ reason }) => /, and step \d+ has /.test(reason) },
-  { label: 'wrong_tool', evaluators: ['called', 'sequence', 'tool_efficiency'] },
+  // The right call with the wrong outcome may be the tool's fault as well as the agent's.
+  {
+    label: 'wrong_tool',
+    evaluators: ['called'],
+    when: ({ reason }) => !/ that (succeeded|failed|returned)/.test(reason),
+  },
+  { label: 'wrong_tool', evaluators: ['sequence', 'tool_efficiency'] },
   { label: 'hallucinated_claim', evaluators: ['numbers_grounded', 'groundedness'] },
   {
     label: 'hallucinated_claim',

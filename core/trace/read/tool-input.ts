@@ -3,12 +3,18 @@ import { isObject, tryParseJson } from '../../util/json';
 import { checkDepth } from './limits';
 import { isEmpty, objectOf, type Maybe } from './values';
 
-const PYTHON_DICT = /^\{'[^]{0,100000}\}$/;
+const PYTHON_DICTS = /^\[?\{'[^]{0,100000}\}\]?$/;
 
-/** The arguments that a tool was run with. As text they may be JSON, or a dict as Python prints it. */
+/** The map or list in a text, which may be JSON or as Python prints it. */
+export function parseStructure(text: string): Maybe {
+  const parsed = tryParseJson(PYTHON_DICTS.test(text) ? pythonAsJson(text) : text);
+  return typeof parsed === 'object' && parsed !== null ? parsed : undefined;
+}
+
+/** The arguments that a tool was run with. */
 export function readToolInput(input: Maybe): Maybe {
   if (typeof input !== 'string') return keywordsOf(input);
-  const parsed = tryParseJson(PYTHON_DICT.test(input) ? pythonAsJson(input) : input);
+  const parsed = parseStructure(input);
   checkDepth(parsed);
   return isObject(parsed) ? keywordsOf(parsed) : input;
 }
