@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { checkOfCall } from '../../core/draft/from-call';
 import { isInside } from '../../core/system/files';
 import { keyOnly } from '../../core/trace/result-key';
-import type { Step } from '../../core/trace/trace';
 import { UserError } from '../../core/util/errors';
-import { isObject, type Json } from '../../core/util/json';
 import { addCheckRequest, outlineRequest } from '../../server/protocol';
-import type { CheckKind, Intent, IntentOf } from '../../webview/protocol/intents';
+import type { Intent, IntentOf } from '../../webview/protocol/intents';
 import { caseLocation, lineNow } from '../stored-line';
 import { exportRun } from './export';
 import type { PanelServices } from './services';
@@ -75,12 +74,6 @@ async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, con
   await showLine(uri, lineNow(at, result, range).line, context.column);
 }
 
-function checkFor(kind: CheckKind, { name, input }: Step): { key: string; options: Json } {
-  if (kind === 'not_called') return { key: 'forbidden_tools', options: [name] };
-  const exact = kind === 'called_with' && isObject(input);
-  return { key: 'called', options: exact ? { tool: name, args: input } : { tool: name } };
-}
-
 async function addCheck({ ref, step, check }: IntentOf<'addCheck'>, context: IntentContext): Promise<void> {
   const { store, services } = context;
   const result = await store.call('result', ref);
@@ -89,7 +82,7 @@ async function addCheck({ ref, step, check }: IntentOf<'addCheck'>, context: Int
   const uri = suiteUri(store.root, result.suite);
   const document = await vscode.workspace.openTextDocument(uri);
   const { version } = document;
-  const params = { uri: uri.toString(), case: result.case, ...checkFor(check, call) };
+  const params = { uri: uri.toString(), case: result.case, ...checkOfCall(check, call) };
   const edits = await services.sendRequest(addCheckRequest, params);
   if (!edits) throw new UserError(`${result.suite} no longer has the case ${result.case}.`);
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { projectWithRuns, verdict } from '../insight/stored-run';
 import { FAILING, longTrace, numbered, PASSING, storeCase } from '../panel/stored-traces';
-import { openPanel, textsOf } from './open-panel';
+import { openPanel, soon, textsOf } from './open-panel';
 
 async function open(attempt, options) {
   const { root } = projectWithRuns();
@@ -280,4 +280,30 @@ test('a report offers nothing that runs or edits', async () => {
   const { page, detail } = await open(FAILING);
   await detail.getByText('Arguments').waitFor();
   expect(await page.getByRole('button', { name: /Run this|YAML|Must call|line 12/ }).count()).toBe(0);
+});
+
+test('a conversation opens on the turn that failed, however early', async () => {
+  const turns = [1, 2, 3, 4, 5, 6, 7];
+  const { page, selected } = await open({
+    trace: {
+      conversation: turns
+        .flatMap((turn) => [
+          { role: 'user', content: `Question ${turn}` },
+          { role: 'assistant', content: `Done ${turn}` },
+        ])
+        .slice(0, -1),
+      output: 'Done 7',
+      steps: numbered(turns.map((turn) => ({ kind: 'tool', name: `tool_${turn}`, input: {}, output: 'ok', turn }))),
+      coverage: 'complete',
+    },
+    verdicts: [verdict('not_contains', 'fail', { evidence: [{ turn: 1, quote: 'Done' }] })],
+  });
+  await textsOf(selected).toEqual(['1']);
+  const lines = page.locator('.turn');
+  await textsOf(lines).toEqual([1, 3, 4, 5, 6].map((n) => `${n} Question ${n} tool_${n} → Done ${n}`));
+  await textsOf(lines.filter({ has: page.getByLabel('A failed verdict points here') })).toEqual(having('Question 1'));
+  await page.getByRole('button', { name: /^Turn 1/ }).click();
+  await textsOf(page.locator('.message', { has: page.locator('mark') })).toEqual(having('Done 1'));
+  await lines.last().click();
+  await soon(() => page.locator('.message', { hasText: 'Done 6' }).boundingBox()).toSatisfy(({ y }) => y < 900);
 });

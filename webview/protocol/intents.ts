@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { reviewIntents } from '../review/intents';
 import { traceRefSchema } from './routes';
 
-const checkKindSchema = z.enum(['called', 'called_with', 'not_called']);
-export type CheckKind = z.infer<typeof checkKindSchema>;
+const checkKindSchema = z.enum(['called', 'called_with', 'not_called', 'not_succeeded', 'not_returned']);
 
 /** What a page can ask the editor to do. An intent names stored things, and the host looks their files up itself. */
 export const intentSchema = z.discriminatedUnion('kind', [

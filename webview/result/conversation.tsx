@@ -1,4 +1,5 @@
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Evidence } from '../../core/trace/verdict';
 import { groupBy } from '../../core/util/collections';
 import { asText } from '../../core/util/json';
 import type { AnswerOf } from '../protocol/queries';
@@ -34,12 +35,22 @@ function StepLinks({ steps }: { steps: readonly StepRow[] }) {
   );
 }
 
+/** The message that evidence points at: a turn's last, which is its answer, or else the first with the quote. */
+function placeOf({ turn, quote }: Evidence, messages: AnswerOf<'conversation'>): number {
+  if (turn === undefined)
+    return quote ? messages.findIndex(({ content }) => asText(content.value).includes(quote)) : -1;
+  const next = messages.filter(({ role }) => role === 'user')[turn];
+  return messages.slice(0, next && messages.indexOf(next)).findLastIndex(({ role }) => role !== 'system');
+}
+
 function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
   const { digest, rows, pointed } = useInspection();
   const search = useSearch();
   const { sought, found } = search;
   const quote = pointed?.step === undefined ? pointed?.quote : undefined;
-  const holder = quote ? messages.findIndex(({ content }) => asText(content.value).includes(quote)) : -1;
+  const holder = pointed && pointed.step === undefined ? placeOf(pointed, messages) : -1;
+  const held = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void (quote || held.current?.scrollIntoView({ block: 'nearest' })), [pointed]);
   const shown = useMemo(() => {
     const matches = found && new Set(found.messages);
     return messages.map((message, index) => ({ ...message, index })).filter(({ index }) => matches?.has(index) ?? true);
@@ -72,7 +83,7 @@ function Messages({ messages }: { messages: AnswerOf<'conversation'> }) {
       <Paged items={shown} reach={holder}>
         {({ role, content, index }) => (
           <>
-            <div key={index} class={`message ${role}`}>
+            <div key={index} class={`message ${role}`} ref={index === holder ? held : undefined}>
               <Content
                 title={SPEAKERS[role]}
                 place={{ part: 'message', index }}

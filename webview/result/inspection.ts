@@ -88,9 +88,8 @@ export function useNewInspection(ref: TraceRef, heading: Heading, digest: Digest
   };
 }
 
-/** A quote with no step is from the answer or from the conversation. */
-export function isInAnswer({ answer }: Digest, { step, quote = '' }: Evidence): boolean {
-  return (
-    step === undefined && answer !== undefined && (answer.window !== undefined || asText(answer.value).includes(quote))
-  );
+/** Evidence with no step is in the answer or in the conversation. */
+export function isInAnswer({ answer, turns }: Digest, { step, turn = turns, quote = '' }: Evidence): boolean {
+  if (step !== undefined || turn !== turns || answer === undefined) return false;
+  return answer.window !== undefined || asText(answer.value).includes(quote);
 }

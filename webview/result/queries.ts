@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Body } from '../../core/store/records';
+import { hasFailed } from '../../core/trace/queries';
 import type { Step } from '../../core/trace/trace';
 import { truncate } from '../../core/util/format';
 import type { Json } from '../../core/util/json';
@@ -19,7 +20,13 @@ const excerptIfSeen = (value: Json | undefined) => (value === undefined ? undefi
 
 function detailOf(step: Step) {
   const error = step.error && truncate(step.error, 20_000);
-  return { ...step, error, input: excerptIfSeen(step.input), output: excerptIfSeen(step.output) };
+  return {
+    ...step,
+    error,
+    failed: hasFailed(step),
+    input: excerptIfSeen(step.input),
+    output: excerptIfSeen(step.output),
+  };
 }
 
 /** What the result page asks of a trace for its first paint. */

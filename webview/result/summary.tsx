@@ -1,4 +1,3 @@
-import { plural } from '../../core/util/format';
 import { TriageBar } from '../review/triage-bar';
 import { Clamp } from '../ui/clamp';
 import { Link } from '../ui/controls';
@@ -6,9 +5,9 @@ import { Icon } from '../ui/icon';
 import { Fold, Section } from '../ui/page';
 import { Paged } from '../ui/paged';
 import { Notice } from '../ui/states';
-import { Content, quoted } from './content';
 import type { Flag } from './data/flags';
-import { isInAnswer, useInspection } from './inspection';
+import { useInspection } from './inspection';
+import { QuestionAndAnswer } from './question-and-answer';
 import { Verdicts } from './verdicts/verdicts';
 
 function FlagLine({ flag: { title, detail, evidence } }: { flag: Flag }) {
@@ -66,58 +65,6 @@ export function AgentError() {
         </Fold>
       )}
     </div>
-  );
-}
-
-export function QuestionAndAnswer() {
-  const { digest, pointed, setView } = useInspection();
-  const { question, answer, turns, feedback } = digest;
-  const here = pointed && isInAnswer(digest, pointed) ? pointed : undefined;
-  return (
-    <section class="section" aria-label="Question and answer">
-      {question && (
-        <div class="content">
-          <div class="section-title">
-            <h3>{turns > 1 ? 'Last question' : 'Question'}</h3>
-            {turns > 1 && (
-              <span class="source">
-                <Link to={() => setView('conversation')}>{plural(turns, 'turn')}</Link>
-              </span>
-            )}
-          </div>
-          <Clamp lines={3}>
-            <p class="verbatim">{question}</p>
-          </Clamp>
-        </div>
-      )}
-      {answer ? (
-        <Content
-          title="Answer"
-          place={{ part: 'answer' }}
-          reading="prose"
-          excerpt={answer}
-          sought={quoted(here?.quote)}
-          scrollOn={here}
-          lines={6}
-        />
-      ) : (
-        <div class="content">
-          <div class="section-title">
-            <h3>Answer</h3>
-          </div>
-          <p class="muted">{digest.error === undefined ? 'None was recorded.' : 'The agent gave none.'}</p>
-        </div>
-      )}
-      {feedback && (
-        <p class="content flag">
-          <Icon name={feedback.rating ? `thumbs${feedback.rating}` : 'comment'} />
-          <span class="verbatim">
-            <strong>{feedback.rating ? `The user rated it ${feedback.rating}.` : 'The user commented.'}</strong>{' '}
-            {feedback.comment}
-          </span>
-        </p>
-      )}
-    </section>
   );
 }
 

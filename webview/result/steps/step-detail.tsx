@@ -1,9 +1,9 @@
+import type { CheckKind } from '../../../core/draft/from-call';
 import type { StepKind } from '../../../core/trace/trace';
 import { formatCost, formatDuration } from '../../../core/util/format';
 import { isObject } from '../../../core/util/json';
 import type { Sought } from '../../content/sought';
 import type { Reading } from '../../content/value';
-import type { CheckKind } from '../../protocol/intents';
 import type { AnswerOf } from '../../protocol/queries';
 import { intend } from '../../shell/connection';
 import { useQuery } from '../../shell/use-query';
@@ -41,6 +41,8 @@ function AddCheck({ step }: { step: Detail }) {
       {button('called', 'Must call')}
       {isObject(args) && Object.keys(args).length > 0 && button('called_with', 'Must call with these arguments')}
       {button('not_called', 'Must not call')}
+      {step.status === 'ok' && !step.failed && button('not_succeeded', 'Must not succeed')}
+      {step.status === 'unknown' && step.output && !step.failed && button('not_returned', 'Must not return this')}
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { isEditable, isInAnswer, useInspection } from '../inspection';
 
 function Chip({ evidence }: { evidence: Evidence }) {
   const { digest, rows, reveal } = useInspection();
-  const { step, quote, unverified } = evidence;
+  const { step, turn, quote, unverified } = evidence;
   const words = quote && <q class="clip">{proseLine(quote)}</q>;
   if (unverified) {
     return (
@@ -19,10 +19,10 @@ function Chip({ evidence }: { evidence: Evidence }) {
       </span>
     );
   }
-  const where = step !== undefined ? `Step ${step}` : isInAnswer(digest, evidence) ? 'Answer' : 'Conversation';
+  const said = turn !== undefined ? `Turn ${turn}` : isInAnswer(digest, evidence) ? 'Answer' : 'Conversation';
   return (
     <button type="button" class="chip" title={quote} onClick={() => reveal(evidence)}>
-      <span class="chip-place">{where}</span>
+      <span class="chip-place">{step === undefined ? said : `Step ${step}`}</span>
       {words || (step !== undefined && <span class="clip">{rows[step - 1]?.name}</span>)}
     </button>
   );
