@@ -51,13 +51,13 @@ class Reply:
     output: object
 def answer(request):
     case = request["case"]
-    if case == "raises": raise KeyError("sku")
+    if case == "raises": raise KeyError("sku") from OSError("down")
     if case == "exits": sys.exit("giving up")
     while case == "loops": pass
     return {"none": None, "nan": float("nan"), "opaque": object(), "fine": Reply(datetime.date(2027, 1, 2))}[case]`,
     { timeout_ms: 3000, cases: casesFor('raises', 'exits', 'loops', 'none', 'nan', 'opaque', 'fine') },
   );
-  expect(cases.raises.trace.error).toMatch(/raised KeyError: 'sku'\n.*agent.py", line 7/);
+  expect(cases.raises.trace.error).toMatch(/raised KeyError: 'sku'\nCaused by OSError: down\n.*agent.py", line 7/);
   expect(cases.exits.trace.error).toMatch(/exited with code 1.\ngiving up/);
   expect(cases.loops.trace.error).toContain('timed out');
   expect(cases.none.trace.error).toContain('returned nothing');

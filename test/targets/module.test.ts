@@ -105,6 +105,28 @@ test.each([
   expect(all.map(({ trace }) => trace.error)).toEqual(Array(3).fill(expect.stringMatching(cause)));
 });
 
+test("an SDK's error is told by its message, its cause and the user's own frames", async () => {
+  const sdk = `class ApiError extends Error {}
+    export function ask() {
+      const cause = Object.assign(new Error('no route'), { code: 'EHOSTDOWN' });
+      throw Object.assign(new ApiError('Connection error.', { cause }), { headers: { cookie: 'crumbs' } });
+    }`;
+  const { trace } = await runSuite(
+    { target: { module: { path: 'agent.mjs' } } },
+    {
+      files: {
+        'node_modules/sdk.mjs': sdk,
+        'agent.mjs': "import { ask } from './node_modules/sdk.mjs';\nexport default () => ask();",
+      },
+    },
+  );
+  expect(trace.error.split('\n')).toEqual([
+    'The agent threw ApiError: Connection error.',
+    'Caused by Error: no route (EHOSTDOWN)',
+    expect.stringMatching(/^ +at .*agent\.mjs:2/),
+  ]);
+});
+
 const KEEPS_STATE = `const seen = []; export default ({ case: id }) => (seen.push(id), seen.join());`;
 
 test('with isolate, no attempt meets the state of another', async () => {

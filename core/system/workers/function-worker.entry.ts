@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { ADDRESS, CHANNEL, FLUSH_SPANS, type WorkerCall, type WorkerReply } from './protocol';
+import { describeThrown } from './thrown';
 
 type UserFunction = (...args: unknown[]) => unknown;
 
@@ -33,15 +34,6 @@ async function load(): Promise<UserFunction> {
   );
 }
 
-/** What was thrown, with the frames that are the user's. */
-function describe(error: unknown): string {
-  const ours = new URL('.', import.meta.url).href;
-  return (typeof error === 'string' ? error : inspect(error, { depth: 2 }))
-    .split('\n')
-    .filter((line) => !/^\s+at /.test(line) || !(line.includes(ours) || line.includes('node:')) || line.endsWith('{'))
-    .join('\n');
-}
-
 /** JSON would turn these into `{}` or drop them, and a check would then grade something that was never said. */
 function refuseOpaque(value: unknown): void {
   const streams =
@@ -67,7 +59,7 @@ async function call(userFunction: UserFunction, args: readonly unknown[]): Promi
   try {
     value = await userFunction(...args);
   } catch (error) {
-    return lineOf({ fault: `threw ${describe(error)}`, ms: performance.now() - start });
+    return lineOf({ fault: `threw ${describeThrown(error)}`, ms: performance.now() - start });
   }
   const ms = performance.now() - start;
   try {
@@ -99,7 +91,7 @@ const scope = firstAddress
   ? await (await import('./attempt-scope')).AttemptScope.open(firstAddress, Boolean(capturesSpans))
   : undefined;
 const userFunction = await load().catch((error: unknown) =>
-  send(lineOf({ fault: `could not be loaded: ${describe(error)}` })),
+  send(lineOf({ fault: `could not be loaded: ${describeThrown(error)}` })),
 );
 if (userFunction) {
   await scope?.loaded();

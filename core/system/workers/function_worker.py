@@ -52,10 +52,13 @@ def load(file, name):
 
 
 def describe(error):
-    """The exception first, then the frames that are the user's."""
+    """The exception, what caused it, and the frames in the user's own files or else those in libraries."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
+    own = [frame for frame in frames if "-packages" + os.sep not in frame.filename]
     lines = traceback.format_exception_only(type(error), error)
-    return "".join(lines[-1:] + lines[:-1] + traceback.format_list(frames[-8:])).rstrip()
+    cause = error.__cause__
+    why = [] if cause is None else ["Caused by %s: %s\n" % (type(cause).__name__, cause)]
+    return "".join(lines[-1:] + lines[:-1] + why + traceback.format_list((own or frames)[-4:])).rstrip()
 
 
 def awaited(value):
