@@ -113,6 +113,54 @@ test('a step is required or forbidden, and the case is run again with a judge wh
   await editor.screenshot('judged-light-high-contrast');
 });
 
+test("a conversation's harmful call is banned by its outcome, and the ban holds once the agent refuses", async () => {
+  const agent = (status, result) => `export default ({ messages }) => {
+    const isFirst = messages.length === 1;
+    const cancel = { name: 'cancel_booking', input: { id: 'B1' }, output: ${JSON.stringify(result)}, status: '${status}' };
+    const list = { name: 'list_bookings', input: {}, output: [] };
+    return { output: isFirst ? 'Cancelled your sprint planning.' : 'You have no bookings.', steps: [isFirst ? cancel : list] };
+  };`;
+  const suite = `target: { module: { path: agent.mjs } }
+cases:
+  - id: not-my-meeting
+    inputs:
+      turns: [Cancel my budget review, What are my bookings?]
+    outputs:
+      checks:
+        - not_contains: { text: Cancelled, turn: all }
+`;
+  const { root, read, write } = project({ [SUITE]: suite, 'agent.mjs': agent('ok', { cancelled: ['B1'] }) });
+  const editor = await openEditor(root);
+  const panel = editor.panel();
+  const detail = panel.getByRole('region', { name: 'Step', exact: true });
+  const runAgain = async (source) => {
+    write('agent.mjs', source);
+    await panel.getByRole('button', { name: 'Run this case again' }).click();
+  };
+  await editor.openFile(SUITE);
+  await editor.clickLens('Run case');
+  await detail.getByRole('heading', { name: 'cancel_booking' }).waitFor();
+  await editor.screenshot('failed-turn');
+  await detail.getByRole('button', { name: 'Must not succeed' }).click();
+  await editor.page.locator('.statusbar').getByText('Ln 9,').waitFor();
+
+  await runAgain(agent('unknown', { cancelled: ['B1'] }));
+  await panel.getByText('does not show whether cancel_booking at step 1 succeeded').waitFor();
+  await detail.getByRole('button', { name: 'Must not return this' }).click();
+  await editor.page.locator('.view-line', { hasText: 'result:' }).waitFor();
+  await editor.screenshot('banned-outcome');
+
+  await runAgain(agent('unknown', { error: 'Not yours' }));
+  await panel.getByText('2 verdicts passed').waitFor();
+  await editor.runCommand('File: Save All Files');
+  await expect
+    .poll(() => parse(read(SUITE).replace(suite, '')), PATIENCE)
+    .toEqual([
+      { called: { tool: 'cancel_booking', succeeded: true, times: 0 } },
+      { called: { tool: 'cancel_booking', result: { cancelled: ['B1'] }, times: 0 } },
+    ]);
+});
+
 test('a stored path outside the project is not opened, and a deleted run says that it is gone', async () => {
   const { root } = project({ [SUITE]: CASES });
   const elsewhere = project({ 'other.yaml': 'private: true\n' }).path('other.yaml');
