@@ -151,7 +151,7 @@ ${definitions(EVALUATORS, 'evaluators')}
 
 ## Diagnostics
 
-A suite with an error does not run. In each case, only the first syntax error is reported.
+A suite with an error does not run. A syntax error hides what else is wrong with its own line. Where indentation is at fault, or a value has several lines, it hides the section that it is in, such as \`outputs\`. Missing keys are reported once the case has no syntax error.
 
 ${table(
   ['Code', 'Severity', 'Meaning'],

@@ -59,21 +59,17 @@ function isAlike(a: Surroundings, b: Surroundings): boolean {
 function problemsOf(reading: Reading, around: Surroundings): Problem[] {
   let known = inContext.get(reading);
   if (!known || !isAlike(known.around, around)) {
-    known = {
-      around,
-      problems: reading.broken ? reading.problems : [...reading.problems, ...lintInContext(reading, around)],
-    };
+    known = { around, problems: [...reading.problems, ...lintInContext(reading, around)] };
     inContext.set(reading, known);
   }
   return known.problems;
 }
 
-function isPath({ kind, name }: Mark): boolean {
-  return kind === 'path' && !name.includes('${env:');
+function isPath({ kind, name, guessed }: Mark): boolean {
+  return kind === 'path' && !guessed && !name.includes('${env:');
 }
 
-function missingFiles({ marks, broken }: Reading, folder: string): Problem[] {
-  if (broken) return [];
+function missingFiles({ marks }: Reading, folder: string): Problem[] {
   return marks
     .filter((mark) => isPath(mark) && !existsSync(resolve(folder, mark.name)))
     .map((mark) =>

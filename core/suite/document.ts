@@ -231,8 +231,9 @@ export class SuiteDocument {
 
 /** Whether the same text, read again in this scope, would give the same. */
 function holdsIn(reading: Reading, { anchors, room }: Scope): boolean {
+  if (reading.broken) return !reading.text.includes('*');
   if (reading.borrowed.size === 0 && reading.expanded === 0) return true;
-  if (reading.broken || reading.expanded > room) return false;
+  if (reading.expanded > room) return false;
   return [...reading.borrowed].every(([name, anchor]) => anchors.get(name) === anchor);
 }
 

@@ -6,9 +6,10 @@ import { readCase, readUses, type CaseReading, type Uses } from './read/cases';
 import { explainIssues, STOCK_MESSAGE } from './read/issues';
 import { marksOf, type Mark } from './read/marks';
 import { ValueReader } from './read/values';
-import { rootOf, type Settings } from './schema/suite';
+import { caseShape, rootOf, type Settings } from './schema/suite';
 import { countLineBreaks } from './yaml/lines';
 import { parseYaml, type ParsedYaml, type Scope } from './yaml/parse';
+import { salvage } from './yaml/salvage';
 import { isEmpty, placeOf, type MapNode } from './yaml/tree';
 
 export type FileKind = 'suite' | 'config';
@@ -32,6 +33,10 @@ export interface Reading extends Omit<ParsedYaml, 'root'> {
 }
 
 const NO_ANCHORS = new Map<string, never>();
+/** A longer piece is not worth several parses at each keystroke, nor are larger aliases. */
+const LONGEST_SALVAGED = 20_000;
+/** What these say is absent may be in the part that could not be read. */
+const ABSENCES = new Set<Code>(['missing-key', 'misplaced-outputs', 'misspelt-input']);
 
 /** A piece that was not read, and says why. */
 export function refusedPiece(text: string, code: Code, message: string): Reading {
@@ -56,7 +61,42 @@ function blankReading(text: string, { problems, broken, anchors, borrowed, expan
 }
 
 export function readPiece(text: string, kind: FileKind, scope: Scope, advice: boolean): Reading {
-  const parsed = parseYaml(text, scope);
+  const reading = readParsed(text, parseYaml(text, scope), kind, advice);
+  if (!reading.broken) return reading;
+  const guessed = { ...reading, marks: reading.marks.map((mark) => ({ ...mark, guessed: true })) };
+  // While an anchor is renamed, each keystroke breaks every case that uses it.
+  const lacksAnchor = [...reading.borrowed].some(([name, anchor]) => !anchor && /^[\w-]+$/.test(name));
+  return lacksAnchor || text.length > LONGEST_SALVAGED
+    ? guessed
+    : { ...guessed, ...findingsAround(guessed, kind, scope) };
+}
+
+/** The problems and the names in the parts of a broken piece that can be read for certain. */
+function findingsAround(
+  { text, problems, marks }: Reading,
+  kind: FileKind,
+  { anchors }: Scope,
+): Pick<Reading, 'problems' | 'marks'> {
+  const isCase = kind === 'suite' && /^\uFEFF?(?:\s*#[^\n]*\n)*\s*-\s/.test(text);
+  const keys = [...((isCase ? caseShape : rootOf(kind, false).shape).fields?.keys() ?? [])];
+  const scope = { anchors, room: LONGEST_SALVAGED };
+  const { text: filled, gaps, faults, repeats } = salvage(text, keys, scope);
+  const rest = readParsed(filled, { ...parseYaml(filled, scope), problems: repeats }, kind, false);
+  if (rest.broken) return { problems, marks };
+
+  const isInGap = ({ start, end }: Span) => gaps.some((gap) => start <= gap.end && gap.start <= end);
+  const found = [
+    // The first is the one that is known, and an alias may have lost its anchor to a gap.
+    ...faults.slice(1).filter(({ code }) => code === 'yaml-syntax'),
+    ...rest.problems.filter((each) => !isInGap(each) && !ABSENCES.has(each.code)),
+  ];
+  return {
+    problems: [...problems, ...found.filter(({ start }) => !problems.some((known) => known.start === start))],
+    marks: [...marks.filter(isInGap), ...rest.marks.filter((mark) => !isInGap(mark))],
+  };
+}
+
+function readParsed(text: string, parsed: ParsedYaml, kind: FileKind, advice: boolean): Reading {
   const reading = blankReading(text, parsed);
   const { root } = parsed;
   if (!root || isEmpty(root)) return reading;

@@ -12,12 +12,14 @@ import { DEFAULT_EVALUATOR } from '../schema/suite';
 import { contradictions, namesIn } from './contradictions';
 
 /** What is wrong with a piece, given the settings that apply to it. */
-export function lintInContext({ marks, cases, settings }: Reading, around: Surroundings): Problem[] {
+export function lintInContext({ marks, cases, settings, broken }: Reading, around: Surroundings): Problem[] {
   const { context } = around;
+  const names = marks.flatMap((mark) => (mark.guessed ? [] : (lintMark(mark, around) ?? [])));
+  if (broken) return names;
   const own = settings?.checks ?? [];
   const inherited = settings ? context.checks.filter((check) => !own.includes(check)) : [];
   return [
-    ...marks.flatMap((mark) => lintMark(mark, around) ?? []),
+    ...names,
     ...contradictions(inherited, own),
     ...cases.flatMap((each) => (each.sound ? lintCase(each, around) : [])),
   ];

@@ -10,6 +10,8 @@ export interface Mark extends Placed {
   name: string;
   /** Set where the name is declared, to its description. */
   declares?: string;
+  /** It is in YAML that is broken, and may not be what it seems. */
+  guessed?: boolean;
 }
 
 const USES = { trait: 'trait', distractor: 'distractor', tag: 'tag', 'tool-name': 'tool', path: 'path' } as const;

@@ -3,7 +3,7 @@ import { problem, replacement, type Problem } from '../problems';
 import { lineEnd, lineStart } from './lines';
 
 /** A line's dashes and key, then its value. */
-const VALUE_OF_LINE = /^(\s*(?:- +)*)([a-z_]+: +)?(\S.*)$/;
+export const VALUE_OF_LINE = /^(\s*(?:- +)*)([a-z_]+: +)?(\S.*)$/;
 const ENV_IN_FLOW = /(?<=[:,[] *)[^\s"',[{][^\s"',[]*(?<=\$\{env:\w+\}[^\s"',[\]}]*)/;
 
 /** Indentation that looks right on screen, and is not spaces. */
