@@ -38,6 +38,8 @@ export const stepSchema = z.object({
   /** The user turn that it answers, from 1. */
   turn: z.number().optional(),
   model: z.string().optional(),
+  /** For a model call whose request was seen, the names of the tools that it could choose from. */
+  offered_tools: z.array(z.string()).optional(),
   /** Its own tokens and cost, never a roll-up, so that a sum over steps counts each once. */
   usage: usageSchema.optional(),
   cost_usd: z.number().optional(),

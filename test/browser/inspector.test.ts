@@ -282,6 +282,12 @@ test('a report offers nothing that runs or edits', async () => {
   expect(await page.getByRole('button', { name: /Run this|YAML|Must call|line 12/ }).count()).toBe(0);
 });
 
+test('a model call shows the tools that it could choose from', async () => {
+  const steps = numbered([{ kind: 'llm', name: 'm', output: 'No.', offered_tools: ['refund', 'find'] }]);
+  const { detail } = await open({ trace: { steps, coverage: 'complete' }, verdicts: [] });
+  await textsOf(detail).toEqual(having('Tools on offer: refund, find'));
+});
+
 test('a conversation opens on the turn that failed, however early', async () => {
   const turns = [1, 2, 3, 4, 5, 6, 7];
   const { page, selected } = await open({

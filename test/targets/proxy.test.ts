@@ -63,6 +63,15 @@ async function runThroughProxy(body, upstream) {
   return { ...result, requests: server.requests };
 }
 
+test('a model call lists the tools that it was offered', async () => {
+  const tools = [{ type: 'function', function: { name: 'refund' } }, { name: 'find' }, { type: 'web_search' }];
+  const { trace } = await runThroughProxy(
+    `await ask(${JSON.stringify({ tools })}); await ask(); console.log('ok');`,
+    (_, response) => sendJson(response, said('ok')),
+  );
+  expect(trace.steps.map((step) => step.offered_tools)).toEqual([['refund', 'find', 'web_search'], undefined]);
+});
+
 test('a stream is passed on as it comes', async () => {
   let stream;
   const { trace } = await runThroughProxy(

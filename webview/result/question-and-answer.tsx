@@ -18,7 +18,7 @@ function EarlierTurns() {
       </div>
       {digest.earlierTurns.map(({ number, question, calls, answer, isBlamed }) => (
         <button type="button" class="turn" title={`Go to turn ${number}`} onClick={() => reveal({ turn: number })}>
-          <span class="muted numeric">{number}</span>
+          <span class="muted">{number}</span>
           <span class="clip">{question}</span>
           <span>{isBlamed && <Icon name="error" tone="fail" label="A failed verdict points here" />}</span>
           <span class={isBlamed ? 'turn-reply' : 'turn-reply clip muted'}>

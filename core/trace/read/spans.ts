@@ -113,6 +113,7 @@ function stepsOf(nodes: readonly Node[], began: number | undefined): Step[] {
       start_ms,
       end_ms: span.end === undefined ? undefined : elapsed(began, Math.max(span.end, span.start ?? 0)),
       model: kind === 'llm' || usage ? model : undefined,
+      offered_tools: kind === 'llm' ? toolsOfferedIn(node.input) : undefined,
       usage,
       cost_usd: cost,
     };
@@ -136,6 +137,13 @@ function stepsOf(nodes: readonly Node[], began: number | undefined): Step[] {
   }
   markOverlaps(steps);
   return steps;
+}
+
+/** A hosted tool, such as a web search, has a type in place of a name. */
+function toolsOfferedIn(request: Maybe): string[] | undefined {
+  const { tools } = objectOf(request);
+  if (!Array.isArray(tools)) return undefined;
+  return tools.map(objectOf).flatMap((tool) => textOf(objectOf(tool.function).name ?? tool.name ?? tool.type) ?? []);
 }
 
 function contentOf({ kind, input, output, prompt, reply }: Node): Pick<Step, 'input' | 'output'> {

@@ -1,6 +1,6 @@
 import type { CheckKind } from '../../../core/draft/from-call';
 import type { StepKind } from '../../../core/trace/trace';
-import { formatCost, formatDuration } from '../../../core/util/format';
+import { formatCost, formatDuration, listed } from '../../../core/util/format';
 import { isObject } from '../../../core/util/json';
 import type { Sought } from '../../content/sought';
 import type { Reading } from '../../content/value';
@@ -17,6 +17,8 @@ import { isEditable, useInspection } from '../inspection';
 import { describeUsage } from '../spending';
 import { SourceLink } from '../verdicts/evidence';
 import { KindIcon, KINDS } from './kinds';
+
+const MOST_TOOLS_LISTED = 200;
 
 type Detail = AnswerOf<'step'>;
 
@@ -98,6 +100,9 @@ function Step({ step, search }: { step: Detail; search: Sought | undefined }) {
       )}
       {/* A model's input is the whole conversation again, so what it said comes first. */}
       {step.kind === 'llm' ? [part('output'), part('input')] : [part('input'), part('output')]}
+      {step.offered_tools && (
+        <p class="content muted">Tools on offer: {listed(step.offered_tools, MOST_TOOLS_LISTED) || 'none'}</p>
+      )}
       {!step.output && step.status !== 'error' && (
         <p class="content muted">
           No {step.kind === 'tool' ? 'result' : step.input ? 'output' : 'input or output'} was recorded.
