@@ -168,14 +168,19 @@ export class Session {
     return this.grader.judgeModel(suite && expandJudge(suite, env), env);
   }
 
-  /** Closes the session once `work` ends. A refusal may quote a model or a setting, so it is redacted. */
   async closeAfter<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = await this.closeOnFault(work);
+    await this.close();
+    return result;
+  }
+
+  /** A refusal may quote a model or a setting, so it is redacted. */
+  async closeOnFault<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } catch (error) {
-      throw error instanceof UserError ? new UserError(this.redactor.text(error.message)) : error;
-    } finally {
       await this.close();
+      throw error instanceof UserError ? new UserError(this.redactor.text(error.message)) : error;
     }
   }
 
