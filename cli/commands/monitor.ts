@@ -23,7 +23,7 @@ interface Options extends Thresholds {
 
 export function define(command: Command): void {
   command
-    .argument('[run]', "an imported run's id or folder", 'latest')
+    .argument('[run]', "an imported run's id or folder (default: the latest import)")
     .option('--against <run>', 'the suite run to measure drift from')
     .option('--handoff-tool <name>', 'a tool that passes the conversation to a person', collect)
     .option('--top <n>', 'how many conversations to list', positiveInteger, 10)
@@ -35,10 +35,15 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON document');
 }
 
+function latestImport(store: Store): string {
+  for (const { header, folder } of store.infos()) if (header.imported) return folder;
+  return 'latest';
+}
+
 export function execute(command: Command): ExitCode {
   const options = command.opts<Options>();
   const store = new Store(findProjectRoot(process.cwd()));
-  const run = store.read(command.args[0] ?? 'latest');
+  const run = store.read(command.args[0] ?? latestImport(store));
   const context = signalContext(run, options.handoffTool);
   const production = productionOf(run, context);
   const ranked = rankConversations(run, context);

@@ -4,7 +4,7 @@ import type { Store } from '../../core/store/store';
 import type { ExitCode } from '../command';
 import { defineExports, writeExports } from '../exports';
 import { decide, defineGates, printGates, resolveGates } from '../gates';
-import { printJson } from '../output';
+import { colors, print, printJson } from '../output';
 import { printRun } from './print-run';
 import { runJson } from './run-json';
 
@@ -15,6 +15,12 @@ export function defineOutcomeFlags(command: Command): void {
   command.option('--json', 'print one JSON document');
 }
 
+/** A re-grade or a resumed run keeps the place of its traces, where the user may expect it to be `latest`. */
+function printWhetherLatest({ header: { id } }: Run, store: Store): void {
+  const [latest] = store.runIds();
+  if (latest !== id) print(colors.dim(`"latest" is still ${latest}, so name this run by its id: casetrace show ${id}`));
+}
+
 /** Call it before the run is made. What it gives prints and exports the finished run, and picks the exit code. */
 export function prepareOutcome(command: Command, store: Store): (run: Run, moreJson?: object) => Promise<ExitCode> {
   const settings = resolveGates(command, store);
@@ -23,6 +29,7 @@ export function prepareOutcome(command: Command, store: Store): (run: Run, moreJ
     const { exitCode, gates } = decide(run, settings);
     if (!json) {
       printRun(store.root, run);
+      printWhetherLatest(run, store);
       printGates(gates);
     }
     await writeExports(command, run, store, settings);

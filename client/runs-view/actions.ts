@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { newestFirst } from '../../core/trace/run-time';
 import { FILES } from '../../core/store/layout';
 import { UserError } from '../../core/util/errors';
 import { plural } from '../../core/util/format';
@@ -58,8 +57,7 @@ export async function compare(services: Services, selected: RunNode[]): Promise<
   const one = selected[0] ?? (await pickRun(await pickProject(services), 'Compare which run?'));
   const other = selected[1] ?? (await pickRun(one.project, 'Compare it with which run?', one));
   if (one.project !== other.project) throw new UserError('Select two runs of the same project.');
-  const isNewer = one.info && other.info && newestFirst(one.info.header, other.info.header) < 0;
-  const [base, next] = isNewer ? [other, one] : [one, other];
+  const [base, next] = one.id > other.id ? [other, one] : [one, other];
   services.panel.show(one.project.root, { page: 'comparison', base: { run: base.id }, next: { run: next.id } });
 }
 

@@ -181,12 +181,12 @@ function voteChanges(compared: Pair[]): string[] {
   return [`What it takes to pass changed (${how}), so a difference may come from that and not from the agent.`];
 }
 
-/** A re-grade is stored last, so it is easily taken for the newer side. */
+/** A re-grade is made last, so it is easily taken for the newer side. */
 function orderCaveats(base: RunHeader, next: RunHeader): string[] {
   if (haveSameTraces(base, next)) {
     return ['Both sides hold the same traces, one of them graded again, so this shows no change of the agent.'];
   }
-  const isMisleading = next.id > base.id && whenRan(next) < whenRan(base);
+  const isMisleading = next.created_at > base.created_at && whenRan(next) < whenRan(base);
   return isMisleading
     ? ["The new side is a re-grade of traces that are older than the base's. You may want to swap the sides."]
     : [];

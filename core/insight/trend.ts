@@ -1,7 +1,7 @@
 import type { RunHeader, RunInfo } from '../store/records';
 import type { Summary } from '../trace/status';
 import { knownRate } from './results';
-import { haveSameTraces, newestFirst } from '../trace/run-time';
+import { haveSameTraces } from '../trace/run-time';
 
 /** A run as a chart or a menu names it. */
 export interface RunPoint extends Pick<RunHeader, 'id' | 'created_at' | 'ran_at' | 'git' | 'selection'> {
@@ -39,8 +39,7 @@ export function relatedRuns(run: RunInfo, others: readonly RunInfo[]): RunPoint[
   return others
     .filter(isRelated)
     .map(pointOf)
-    .filter(({ summary }) => summary.ungraded < summary.total || run.header.imported)
-    .sort(newestFirst);
+    .filter(({ summary }) => summary.ungraded < summary.total || run.header.imported);
 }
 
 /** The run and the finished runs before it of the same selection from the same suites, oldest first. */
@@ -53,12 +52,11 @@ export function trendOf(run: RunInfo, others: readonly RunInfo[]): RunPoint[] {
   };
   const scope = scopeOf(run);
   const earlier = others.filter(
-    (other) => newestFirst(run.header, other.header) < 0 && other.state === 'finished' && scopeOf(other) === scope,
+    (other) => other.header.id < run.header.id && other.state === 'finished' && scopeOf(other) === scope,
   );
   return [run, ...earlier]
     .filter(({ summary }) => knownRate(summary) !== null)
     .map(pointOf)
-    .sort(newestFirst)
     .filter((point, index, points) => index === 0 || !haveSameTraces(point, points[index - 1] as RunPoint))
     .slice(0, TREND_POINTS)
     .reverse();

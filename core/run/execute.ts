@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Attempt, Planned, Run, RunEnd } from '../store/records';
-import { foldResult } from '../store/results';
+import { foldResult, missingAttempts } from '../store/results';
 import type { AttemptRecord, RunWriter } from '../store/writer';
 import { keyOnly } from '../trace/result-key';
 import { tally } from '../trace/status';
@@ -87,7 +87,9 @@ export async function execute(session: Session, writer: RunWriter, tasks: readon
 
   const results = tasks.map((task) => foldResult(task.planned, task.stored));
   const summary = tally(results);
-  const state: RunEnd['outcome'] = finished === jobs.length ? 'finished' : cancel.aborted ? 'cancelled' : 'stopped';
+  // A re-grade lacks whatever its source lacks, and must not pass for a whole run in a trend or as a baseline.
+  const isWhole = finished === jobs.length && results.every((result) => missingAttempts(result).length === 0);
+  const state: RunEnd['outcome'] = isWhole ? 'finished' : cancel.aborted ? 'cancelled' : 'stopped';
   try {
     writer.end(state, summary);
   } catch (error) {
@@ -98,6 +100,6 @@ export async function execute(session: Session, writer: RunWriter, tasks: readon
     if (!(fault instanceof UserError)) throw fault;
     throw new UserError(`${session.redactor.text(messageOf(fault))} Run ${header.id} keeps what had finished.`);
   }
-  if (state === 'stopped') session.notice(budget.describe());
+  if (state === 'stopped' && finished < jobs.length) session.notice(budget.describe());
   return { header, folder, state, summary, results, damage: [] };
 }

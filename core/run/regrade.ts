@@ -139,6 +139,14 @@ function suitesToday(source: Run, suites: readonly Suite[], root: string): Map<s
   return homes;
 }
 
+/** A re-grade that was cut short holds only some of the traces, so the run that it was made from stands in for it. */
+function sourceOf(store: Store, name: string): Run {
+  const { header, state } = store.info(name);
+  const [parent = ''] = header.parents ?? [];
+  const standsIn = header.kind === 'grade' && state !== 'finished' && store.runIds().includes(parent);
+  return standsIn ? sourceOf(store, parent) : store.read(name);
+}
+
 /** Grades a stored run's traces as the suites stand today, as a new run and with no call to the agent. */
 export async function regradeRun(
   name: string,
@@ -146,7 +154,7 @@ export async function regradeRun(
   selection: Selection,
   options: EngineOptions,
 ): Promise<Regraded> {
-  const source = new Store(options.root).read(name);
+  const source = sourceOf(new Store(options.root), name);
   const { header } = source;
   const session = new Session(suites, options, 'grade');
   const regrading = new Regrading(session, source);

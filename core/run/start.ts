@@ -1,3 +1,4 @@
+import { originOf } from '../store/layout';
 import type { Attempt, Planned, Result, Run } from '../store/records';
 import { missingAttempts } from '../store/results';
 import { Store, type NewRun } from '../store/store';
@@ -68,10 +69,11 @@ export async function startRun(suites: readonly Suite[], selection: Selection, o
     parents: retryOf === undefined ? undefined : [retryOf],
     suites: session.suites.map((suite) => session.recordOf(suite)),
   };
-  return session.closeAfter(async () => {
+  const writer = await session.closeOnFault(async () => {
     await session.openTargets();
-    return execute(session, session.store.create(header, planOf(tasks)), tasks);
+    return session.store.create(header, planOf(tasks));
   });
+  return execute(session, writer, tasks);
 }
 
 /** Goes on with a stored run, making only the attempts that it lacks. */
@@ -80,6 +82,9 @@ export async function resumeRun(name: string, suites: readonly Suite[], options:
   const folder = store.resolve(name);
   const header = store.header(folder);
   const refuse = (cause: string) => new UserError(`Run ${header.id} cannot be resumed: ${cause}. Start a new run.`);
+  if (header.kind === 'grade' && !header.imported) {
+    throw new UserError(`Run ${header.id} is a re-grade. Resume ${originOf(header.id)}, or grade that run again.`);
+  }
   if (header.kind !== 'run') throw refuse(`it was made by "casetrace ${header.kind}"`);
 
   const session = new Session(suites, options, 'run');

@@ -1,11 +1,16 @@
 import { join } from 'node:path';
 import { stampOf } from '../system/stamp';
-import { FILES } from './layout';
+import { FILES, regradesAmong } from './layout';
 import { skippingDamage } from './seen-tools';
 import type { Store } from './store';
 
-/** Of this many of the newest runs, new results are noticed as they are stored. */
+/** Of this many of the newest runs, and as many re-grades, new results are noticed as they are stored. */
 const RUNS_FOLLOWED = 20;
+
+/** Changes when the run grows, ends or is resumed. */
+export function stampOfRun({ runsFolder }: Store, id: string): string {
+  return stampOf(join(runsFolder, id)) + stampOf(join(runsFolder, id, FILES.attempts));
+}
 
 /** Notices runs that come, grow, end or go. It is polled, as file watchers miss a store that is made after they start. */
 export class StoreChanges {
@@ -31,10 +36,11 @@ export class StoreChanges {
     const folderStamp = stampOf(store.runsFolder);
     if (folderStamp !== this.folderStamp) {
       this.folderStamp = folderStamp;
-      this.newest = skippingDamage(() => store.runIds().slice(0, RUNS_FOLLOWED)) ?? [];
+      const ids = skippingDamage(() => store.runIds()) ?? [];
+      this.newest = [...new Set([ids, regradesAmong(ids)].flatMap((list) => list.slice(0, RUNS_FOLLOWED)))];
     }
-    const runs = this.newest.flatMap((id) => [join(store.runsFolder, id), join(store.runsFolder, id, FILES.attempts)]);
-    this.stamp = [folderStamp, ...[...runs, ...this.otherFiles].map(stampOf)].join();
+    const runs = this.newest.map((id) => stampOfRun(store, id));
+    this.stamp = [folderStamp, ...runs, ...this.otherFiles.map(stampOf)].join();
     return this.stamp !== before;
   }
 }

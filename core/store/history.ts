@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { whenRan } from '../trace/run-time';
 import { groupBy } from '../util/collections';
 import { UserError } from '../util/errors';
-import { FILES } from './layout';
+import { FILES, originOf } from './layout';
 import { parseRecord, readHeader, readLines } from './reader';
 import { attemptSchema, plannedSchema, type Result, type RunHeader } from './records';
 import { foldResults } from './results';
@@ -16,6 +15,9 @@ export interface PastResult {
   run: { header: RunHeader; folder: string };
   result: Result;
 }
+
+/** No other grading can have more of its attempts, so none need be read. */
+const isWhole = ({ result }: PastResult) => result.attempts.length === result.repeats;
 
 /** A JSON string, so that a quote inside a name does not end the match. */
 const LINE_START = /^\{"suite":"(?:[^"\\]|\\.)*","case":"(?:[^"\\]|\\.)*"/;
@@ -67,7 +69,8 @@ interface KnownRun {
 
 /** What cases did in earlier runs. It reads newest first and only as far as it is asked, and keeps what it read. */
 export class History {
-  private ids?: string[];
+  /** For each run of the agent, the ids of its re-grades and then its own. */
+  private gradings?: string[][];
   /** Null for a run that cannot be read, which the run list reports. */
   private readonly runs = new Map<string, KnownRun | null>();
 
@@ -75,23 +78,32 @@ export class History {
 
   /** Call it when runs were added, extended or deleted. */
   refresh(): void {
-    this.ids = undefined;
+    this.gradings = undefined;
     for (const [id, run] of this.runs) if (!run || run.index?.isCurrent() === false) this.runs.delete(id);
   }
 
-  /** A case's results in every matrix entry, newest first, each in its latest grading. Stop iterating as soon as you have enough. */
+  /**
+   * A case's results in every matrix entry, newest first, each in the last grading that reached the most attempts.
+   * Stop iterating as soon as you have enough.
+   */
   *of(suite: string, caseId: string): Generator<PastResult> {
     const lineStart = JSON.stringify({ suite, case: caseId }).slice(0, -1);
     let passed = 0;
-    const attemptsRegraded = new Map<string, number>();
-    for (const { header, folder, index } of this.runsOf(suite)) {
-      for (const result of index.resultsAt(lineStart)) {
-        const traces = JSON.stringify([whenRan(header), result.config]);
-        if (result.attempts.length <= (attemptsRegraded.get(traces) ?? 0)) continue;
-        if (header.ran_at) attemptsRegraded.set(traces, result.attempts.length);
-        yield { run: { header, folder }, result };
+    for (const ids of (this.gradings ??= [...groupBy(this.store.runIds(), originOf).values()])) {
+      const fullest = new Map<string | null, PastResult>();
+      for (const id of ids) {
+        const run = this.open(id, suite);
+        if (!run) continue;
+        for (const result of run.index.resultsAt(lineStart)) {
+          if (result.attempts.length <= (fullest.get(result.config)?.result.attempts.length ?? 0)) continue;
+          const past = { run: { header: run.header, folder: run.folder }, result };
+          fullest.set(result.config, past);
+          if (isWhole(past)) yield past;
+        }
+        passed += run.index.attemptCount;
+        if (passed >= HISTORY_ATTEMPTS) break;
       }
-      passed += index.attemptCount;
+      for (const past of fullest.values()) if (!isWhole(past)) yield past;
       if (passed >= HISTORY_ATTEMPTS) return;
     }
   }
@@ -107,20 +119,6 @@ export class History {
 
   latest(suite: string, caseId: string, config: string | null): PastResult | undefined {
     return this.recent(suite, caseId, config, 1)[0];
-  }
-
-  /** Newest traces first. A re-grade stands just ahead of the run that it was made from, however late it was made. */
-  private *runsOf(suite: string): Generator<Required<KnownRun>> {
-    const regrades: Required<KnownRun>[] = [];
-    for (const id of (this.ids ??= this.store.runIds())) {
-      const run = this.open(id, suite);
-      if (!run) continue;
-      const place = regrades.findIndex((other) => whenRan(other.header) < whenRan(run.header));
-      const ahead = place < 0 ? regrades.length : place;
-      if (run.header.ran_at) regrades.splice(ahead, 0, run);
-      else yield* [...regrades.splice(0, ahead), run];
-    }
-    yield* regrades;
   }
 
   /** The run with its index, if it holds the suite. */

@@ -11,15 +11,30 @@ export const FILES = {
   end: 'end.json',
 } as const;
 
-const RUN_ID = /^\d{8}-\d{9}-[0-9a-f]{4}$/;
+const RUN_ID = /^\d{8}-\d{9}-[0-9a-f]{4}(?:-[0-9a-z]{11})?$/;
+const ORIGIN_LENGTH = 'YYYYMMDD-HHMMSSmmm-0000'.length;
 
-/** The UTC time and a random tail, so that ids sort by age and runs that start together do not collide. */
-export function newRunId(now: Date): string {
+/**
+ * Sorted ids are the one order of runs, so that no file is read to find the latest. A run's id is the UTC time and a
+ * random tail. A re-grade's extends that of the run that made its traces, which puts it just ahead of that run.
+ */
+export function newRunId(now: Date, regradeOf = ''): string {
+  const random = (bytes: number) => randomBytes(bytes).toString('hex');
+  if (isRunId(regradeOf)) return `${originOf(regradeOf)}-${now.getTime().toString(36).padStart(9, '0')}${random(1)}`;
   const stamp = now
     .toISOString()
     .replace(/[-:.Z]/g, '')
     .replace('T', '-');
-  return `${stamp}-${randomBytes(2).toString('hex')}`;
+  return `${stamp}-${random(2)}`;
+}
+
+/** The id of the run that made a run's traces. */
+export const originOf = (id: string) => id.slice(0, ORIGIN_LENGTH);
+
+/** The re-grades among these ids, the last made first. */
+export function regradesAmong(ids: readonly string[]): string[] {
+  const madeAt = (id: string) => id.slice(ORIGIN_LENGTH);
+  return ids.filter(madeAt).sort((a, b) => (madeAt(a) < madeAt(b) ? 1 : -1));
 }
 
 export function isRunId(name: string): boolean {

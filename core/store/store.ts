@@ -27,7 +27,7 @@ export class Store {
     this.cacheFolder = join(root, STORE_FOLDER, 'cache');
   }
 
-  /** Newest first. */
+  /** Newest first, by when the agent ran. An import or a merge counts from when it was made. */
   runIds(): string[] {
     return existsSync(this.runsFolder) ? readdirSync(this.runsFolder).filter(isRunId).sort().reverse() : [];
   }
@@ -81,8 +81,9 @@ export class Store {
 
   create(fields: NewRun, plan: readonly Planned[] = []): RunWriter {
     const now = new Date();
-    const header: RunHeader = { version: STORE_VERSION, id: newRunId(now), created_at: now.toISOString(), ...fields };
-    const folder = this.publish(header.id, (draft) => {
+    const id = newRunId(now, fields.kind === 'grade' ? fields.parents?.[0] : undefined);
+    const header: RunHeader = { version: STORE_VERSION, id, created_at: now.toISOString(), ...fields };
+    const folder = this.publish(id, (draft) => {
       writeFileSync(join(draft, FILES.header), `${JSON.stringify(header, null, 2)}\n`);
       writeFileSync(join(draft, FILES.plan), plan.map((planned) => `${JSON.stringify(keyFirst(planned))}\n`).join(''));
       writeFileSync(join(draft, FILES.attempts), '');

@@ -6,10 +6,6 @@ interface Dated {
 /** When a run's agent ran, which grading its traces again does not change. */
 export const whenRan = ({ ran_at, created_at }: Dated) => ran_at ?? created_at;
 
-export function newestFirst(a: Dated, b: Dated): number {
-  return whenRan(b).localeCompare(whenRan(a)) || b.created_at.localeCompare(a.created_at);
-}
-
 /** One is a re-grade of the other, or both are of a third. */
 export function haveSameTraces(a: Dated, b: Dated): boolean {
   return a.created_at !== b.created_at && whenRan(a) === whenRan(b);

@@ -1,6 +1,5 @@
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
-import { newestFirst } from '../../core/trace/run-time';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
@@ -73,7 +72,7 @@ function Facts({ overview: { run, scorecard, related } }: { overview: Overview }
             value={undefined}
             onChange={(other) => {
               if (!other) return;
-              const [base, next] = newestFirst(run, other) < 0 ? [other, run] : [run, other];
+              const [base, next] = run.id > other.id ? [other, run] : [run, other];
               go({ page: 'comparison', base: { run: base.id }, next: { run: next.id } });
             }}
           />

@@ -1,4 +1,3 @@
-import { newestFirst } from '../../trace/run-time';
 import type { Result, Run, RunInfo, VerdictSummary } from '../../store/records';
 import { groupBy, sum } from '../../util/collections';
 import { countCases, isDecided } from '../results';
@@ -74,22 +73,17 @@ export function driftOf(production: Run, suiteRun: Run): Drift[] {
 const RUNS_SEARCHED = 200;
 
 /** Of the recent finished runs of the suite that graded these traces, the newest whole one, or else the largest. */
-export function usualSuiteRun(production: RunInfo, lastStoredFirst: Iterable<RunInfo>): RunInfo | undefined {
+export function usualSuiteRun(production: RunInfo, newestFirst: Iterable<RunInfo>): RunInfo | undefined {
   const gradedBy = production.header.graded_by;
   if (gradedBy === undefined) return undefined;
   let best: RunInfo | undefined;
-  let whole: RunInfo | undefined;
   let seen = 0;
-  for (const run of lastStoredFirst) {
+  for (const run of newestFirst) {
     const { imported, shard, selection, suites } = run.header;
     const fits = !imported && !shard && run.state === 'finished' && suites.some(({ file }) => file === gradedBy);
-    if (fits && selection === undefined) {
-      if (!whole || newestFirst(run.header, whole.header) < 0) whole = run;
-      // A re-grade may be of older traces than a run that was stored before it.
-      if (!run.header.ran_at) break;
-    }
+    if (fits && selection === undefined) return run;
     if (fits && run.summary.total > (best?.summary.total ?? 0)) best = run;
     if (++seen >= RUNS_SEARCHED) break;
   }
-  return whole ?? best;
+  return best;
 }
