@@ -40,7 +40,7 @@ export async function execute(command: Command): Promise<ExitCode> {
     '--base-config and --new-config',
   );
   const comparison = compareRuns(base, next);
-  if (options.markdown) await save(options.markdown, comparisonToMarkdown(comparison));
+  if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next));
   if (options.html) {
     const { comparisonToHtml } = await import('../report/html');
     await save(options.html, comparisonToHtml(comparison, [base.run, next.run], store));

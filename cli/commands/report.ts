@@ -9,6 +9,7 @@ import { decide, defineGates, printGates, resolveGates } from '../gates';
 import { print, printJson } from '../output';
 import { printOverview } from '../report/print-overview';
 import { reportJson } from '../report/report-json';
+import { changesSince } from '../report/since';
 
 export function define(command: Command): void {
   command.argument('[run]', 'an id, a folder or "latest"', 'latest').option('--json', 'print one JSON document');
@@ -30,7 +31,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   if (command.opts().json) {
     printJson({ ...reportJson(run, overview), gates });
   } else {
-    printOverview(overview);
+    printOverview(overview, overview.previous && changesSince(overview.previous, run, store));
     if (gates.length > 0) print();
     printGates(gates);
   }

@@ -40,7 +40,7 @@ export function describeFailures(store: Store, run: Run, offset = 0): string[] {
   ];
 }
 
-export function describeComparison({ conclusion, caveats, changes }: Comparison): string[] {
+export function describeComparison({ conclusion, advice, caveats, changes }: Comparison): string[] {
   const groups = [...groupBy(changes, ({ kind }) => kind)].flatMap(([kind, own]) => {
     const needsReason = kind === 'regressed' || kind === 'undecided';
     const lines = own.map((change) => `  ${labelOf(change)}${needsReason ? `: ${change.reason}` : ''}`);
@@ -48,7 +48,7 @@ export function describeComparison({ conclusion, caveats, changes }: Comparison)
     const most = kind === 'added' || kind === 'removed' ? 3 : PAGE;
     return [`${CHANGE_KINDS[kind].label}, ${own.length} (${CHANGE_KINDS[kind].meaning}):`, ...capped(lines, most)];
   });
-  return [conclusion, ...caveats, ...groups];
+  return [conclusion, ...(advice ? [advice] : []), ...caveats, ...groups];
 }
 
 export function describeRuns(store: Store): string[] {

@@ -1,6 +1,6 @@
 import { compareRuns, type Comparison } from '../../core/insight/compare';
 import { checkGates, type Gates } from '../../core/insight/gates';
-import { glanceOf, overviewOf } from '../../core/insight/overview';
+import { glanceOf, overviewOf, type Overview } from '../../core/insight/overview';
 import { productionPageOf } from '../../core/insight/production/page';
 import { rowsOf, WHOLE_RUN } from '../../core/insight/rows';
 import type { AttemptReview } from '../../core/insight/review/reviewed';
@@ -11,6 +11,7 @@ import { ReviewStore } from '../../core/store/review-store';
 import type { Store } from '../../core/store/store';
 import { bundlePath, readText } from '../../core/system/files';
 import { reportDocument, type ReadyAnswer, type ReportParts } from '../../webview/protocol/report';
+import { changesSince } from './since';
 
 function reviewsOf(run: Run, store: Store): AttemptReview[] {
   return reviewsOfRun(run, new ReviewStore(store.root).read(), (attempt) => store.body(run, attempt));
@@ -33,6 +34,13 @@ function productionAnswers(run: Run, store: Store): ReadyAnswer[] {
   return [{ name: 'production', params: { run: run.header.id }, value }];
 }
 
+/** So does what changed since the previous run. */
+function changeAnswers(run: Run, { previous }: Overview, store: Store): ReadyAnswer[] {
+  if (!previous) return [];
+  const params = { base: previous.id, next: run.header.id };
+  return [{ name: 'changesSince', params, value: changesSince(previous, run, store) }];
+}
+
 export function runToHtml(run: Run, store: Store, gates: Gates): Iterable<string> {
   const { id } = run.header;
   const baseline = gates.baseline && compareRuns({ run: gates.baseline }, { run }).conclusion;
@@ -47,6 +55,7 @@ export function runToHtml(run: Run, store: Store, gates: Gates): Iterable<string
       { name: 'overview', params: { run: id }, value: overview },
       { name: 'reviewSummary', params: { run: id }, value: reviewSummaryOf(run, reviewsOf(run, store)) },
       { name: 'rows', params: firstRows, value: rowsOf(run, firstRows) },
+      ...changeAnswers(run, overview, store),
       ...productionAnswers(run, store),
     ],
     runs: [run],

@@ -1,10 +1,11 @@
 import { CHANGE_KINDS, type ComparedSide, type Comparison } from '../../core/insight/compare';
-import { FIGURES, formatFigure } from '../../core/insight/figures';
-import { formatChange, formatMove, formatRateAndPasses, formatSide } from '../../core/insight/wording';
+import { formatChange, formatCompared } from '../../core/insight/figure-change';
+import { FIGURES } from '../../core/insight/figures';
+import { formatMove, formatRateAndPasses, formatSide } from '../../core/insight/wording';
 import { labelOf } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import { formatCount } from '../../core/util/format';
-import { colors, print, statusMark } from '../output';
+import { colors, plain, print, statusMark } from '../output';
 import { bar, cell, printCaveats, printHeading, printRest, printTable } from './layout';
 
 const ROWS_SHOWN = 20;
@@ -15,6 +16,7 @@ export function printComparison({
   next,
   direction,
   conclusion,
+  advice,
   caveats,
   changes,
   traits,
@@ -26,7 +28,8 @@ export function printComparison({
     ...(side.summary.total > 0 ? [bar(side.summary, 20), formatRateAndPasses(side.summary)] : []),
   ];
   printTable([sideRow('Base', base), sideRow('New', next)]);
-  print(`\n${TONES[direction](conclusion)}`);
+  print(`\n${TONES[direction](plain(conclusion))}`);
+  if (advice) print(plain(advice));
   printCaveats(caveats);
 
   for (const [kind, own] of groupBy(changes, (change) => change.kind)) {
@@ -60,9 +63,9 @@ export function printComparison({
       const { key, before, after } = figure;
       return [
         FIGURES[key].label,
-        formatFigure(key, before),
+        formatCompared(key, before),
         '→',
-        formatFigure(key, after),
+        formatCompared(key, after),
         colors.dim(formatChange(figure)),
       ];
     }),

@@ -2,7 +2,7 @@ import { gapsOf, type Coverage } from '../../core/insight/coverage';
 import type { Breakdown, Overview } from '../../core/insight/overview';
 import { knownRate } from '../../core/insight/results';
 import { scorecardLines } from '../../core/insight/tiles';
-import type { RunPoint } from '../../core/insight/trend';
+import { BREAK_MEANING, type TrendPoint } from '../../core/insight/trend';
 import {
   capitalised,
   formatCounts,
@@ -18,15 +18,17 @@ import { colors, print } from '../output';
 import { bar, cell, printCaveats, printHeading, printRest, printTable } from './layout';
 
 const SLICES_SHOWN = 10;
+const RATES_SHOWN = 5;
 const SPARKS = '▁▂▃▄▅▆▇█';
 
-export function printOverview(overview: Overview): void {
-  const { title, run, scorecard, weakSpot } = overview;
+export function printOverview(overview: Overview, changes?: string): void {
+  const { title, run, scorecard, previous, weakSpot } = overview;
   const { summary, interval, cases } = scorecard;
   print(`${colors.bold(cell(title, 80))}  ${colors.dim(cell(`run ${run.id}`))}`);
   printCaveats(overview.caveats);
   print(`\n  ${bar(summary, 30)}  ${colors.bold(formatRate(summary))}  ${formatCounts(summary)}`);
   if (interval) print(colors.dim(`  95% interval ${formatInterval(interval)}, over ${plural(cases, 'case')}`));
+  if (previous) print(`  Since run ${cell(previous.id)}: ${colors.bold(changes)}`);
   if (weakSpot) {
     const entry = weakSpot.config ? ` in ${cell(weakSpot.config)}` : '';
     print(`  Weakest trait: ${colors.bold(cell(weakSpot.trait))}${entry}, ${formatRateAndPasses(weakSpot)}`);
@@ -83,9 +85,15 @@ function printGaps(coverage: Coverage): void {
   printTable(gaps.map(([kind, names]) => [capitalised(kind), cell(names.join(', '), 300)]));
 }
 
-function printTrend(trend: RunPoint[]): void {
-  const sparks = trend.map(({ summary }) => SPARKS[Math.round((knownRate(summary) ?? 0) * (SPARKS.length - 1))]);
-  const latest = trend.slice(-5).map(({ summary }) => formatRate(summary));
+function printTrend(trend: TrendPoint[]): void {
+  const sparks = trend.map(
+    ({ summary, afterBreak }) =>
+      (afterBreak ? '|' : '') + SPARKS[Math.round((knownRate(summary) ?? 0) * (SPARKS.length - 1))],
+  );
+  const rates = trend.map(
+    ({ summary, afterBreak }, index) => (index === 0 ? '' : afterBreak ? ' | ' : ' → ') + formatRate(summary),
+  );
   printHeading('Trend', `${plural(trend.length, 'run')}, oldest first`);
-  print(`  ${sparks.join('')}  ${trend.length > latest.length ? '… → ' : ''}${latest.join(' → ')}`);
+  print(`  ${sparks.join('')}  ${trend.length > RATES_SHOWN ? '…' : ''}${rates.slice(-RATES_SHOWN).join('')}`);
+  if (trend.some(({ afterBreak }) => afterBreak)) print(colors.dim(`  At a |, ${BREAK_MEANING}.`));
 }

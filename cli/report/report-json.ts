@@ -12,7 +12,12 @@ export function reportJson(run: Run, { scorecard, matrix, coverage, trend, cavea
     ...Object.fromEntries(DIMENSION_KEYS.map((dimension) => [`by_${dimension}`, slicesOf(run.results, dimension)])),
     matrix: matrix.map((entry) => ({ config: entry.config, ...cardJson(entry) })),
     coverage,
-    trend: trend.map(({ id, created_at, summary }) => ({ run: id, created_at, summary })),
+    trend: trend.map(({ id, created_at, summary, afterBreak }) => ({
+      run: id,
+      created_at,
+      summary,
+      after_break: afterBreak,
+    })),
     caveats,
   };
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { describeCounts } from '../../core/insight/listed-run';
 import type { RunEvent } from '../../core/run/events';
 import { formatCount } from '../../core/util/format';
-import { describeCounts } from '../status';
 import { inertLine } from '../text';
 
 /** A job that is over by then shows no progress, which would only flash. */

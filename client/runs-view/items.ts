@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
+import { detailsOf, listedRunOf } from '../../core/insight/listed-run';
 import { decidingVerdicts, reasonOf } from '../../core/insight/wording';
-import type { Result, RunHeader, RunInfo } from '../../core/store/records';
+import type { Result, RunInfo } from '../../core/store/records';
 import { keyOf, labelOf } from '../../core/trace/result-key';
 import { plural } from '../../core/util/format';
-import { describeCounts, iconOf, worstOf } from '../status';
+import { iconOf, worstOf } from '../status';
 import { inertLine } from '../text';
 import type { Node, RunNode } from './nodes';
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-
-const KINDS: Record<RunHeader['kind'], string> = { run: '', grade: 're-graded', import: 'imported', merge: 'merged' };
 
 const dotted = (parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 /** A string, unlike a MarkdownString, is shown as it is. */
@@ -23,11 +22,6 @@ function timeOf(moment: string): string {
   return date.toLocaleString(vscode.env.language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
-function countsOf({ header, summary }: RunInfo): string {
-  const neverGraded = header.kind === 'import' && summary.ungraded === summary.total;
-  return neverGraded ? plural(summary.total, 'trace') : describeCounts(summary);
-}
-
 function runIcon({ header, state, summary }: RunInfo): vscode.ThemeIcon {
   if (state === 'running') return new vscode.ThemeIcon('loading~spin');
   if (state !== 'finished') return new vscode.ThemeIcon('debug-pause');
@@ -36,17 +30,10 @@ function runIcon({ header, state, summary }: RunInfo): vscode.ThemeIcon {
 }
 
 /** How a run is named, in the view and in lists to pick from. */
-export function describeRun({ id, info, onlyCase }: RunNode) {
+export function describeRun({ id, info }: RunNode) {
   if (!info) return { label: id, description: 'cannot be read', iconPath: iconOf('error') };
-  const { header, state } = info;
-  const kind = header.ran_at ? `re-grade of the traces of ${timeOf(header.ran_at)}` : KINDS[header.kind];
-  return {
-    label: inertLine(onlyCase ?? header.suites.map(({ name }) => name).join(', '), 60),
-    description: inertLine(
-      dotted([state !== 'finished' && state, countsOf(info), timeOf(header.created_at), kind, ...header.tags]),
-    ),
-    iconPath: runIcon(info),
-  };
+  const run = listedRunOf(info);
+  return { label: inertLine(run.name, 60), description: inertLine(detailsOf(run, timeOf)), iconPath: runIcon(info) };
 }
 
 function runItem(node: RunNode): vscode.TreeItem {

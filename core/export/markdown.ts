@@ -1,11 +1,12 @@
 import { CHANGE_KINDS, compareRuns, type Comparison } from '../insight/compare';
-import { FIGURES, formatFigure } from '../insight/figures';
+import { formatChange, formatCompared } from '../insight/figure-change';
+import { FIGURES } from '../insight/figures';
 import { resultsBehind } from '../insight/filter';
 import { checkGates, type Gates } from '../insight/gates';
 import { overviewOf, type Breakdown, type Overview } from '../insight/overview';
+import type { Side } from '../insight/pairing';
 import { scorecardLines } from '../insight/tiles';
 import {
-  formatChange,
   formatCommit,
   formatCounts,
   formatEntry,
@@ -16,6 +17,7 @@ import {
   formatSide,
   formatWhy,
   reasonOf,
+  type Quote,
 } from '../insight/wording';
 import type { Run } from '../store/records';
 import { labelOf } from '../trace/result-key';
@@ -42,7 +44,9 @@ function table(head: string[], rows: string[][], total = rows.length): string {
 const blocks = (parts: string[]) => parts.filter(Boolean).join('\n\n');
 const folded = (title: string, content: string) =>
   content && blocks([`<details><summary>${title}</summary>`, content, '</details>']);
-const warnings = (caveats: string[]) => blocks(caveats.map((caveat) => `> ⚠️ ${literal(caveat, 400)}`));
+const warnings = (caveats: string[]) => blocks(caveats.map((caveat) => `> ⚠️ ${caveat}`));
+/** For the outside text within a sentence. */
+const quote: Quote = (text) => literal(text, 120);
 
 /** For a pull request or a job summary: the decision first, and the detail folded away. */
 export function toMarkdown(run: Run, gates: Gates = {}): string {
@@ -53,8 +57,8 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
     `## Casetrace ${literal(overview.title)}: pass rate ${formatRate(summary)}`,
     `${formatCounts(summary)}.${precision}`,
     warnings(overview.caveats),
-    ...checkGates(run, gates).map(
-      ({ held, message }) => `${held ? '✅ **Gate held.**' : '❌ **Gate failed.**'} ${literal(message, 900)}`,
+    ...checkGates(run, gates, quote).map(
+      ({ held, message }) => `${held ? '✅ **Gate held.**' : '❌ **Gate failed.**'} ${message}`,
     ),
     table(
       ['Matrix entry', 'Pass rate', '95% interval'],
@@ -64,7 +68,7 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
         formatInterval(entry.interval),
       ]),
     ),
-    gates.baseline ? comparisonSection(compareRuns({ run: gates.baseline }, { run }), '###') : '',
+    gates.baseline ? comparisonSection(compareRuns({ run: gates.baseline }, { run }, quote), '###') : '',
     failuresSection(run),
     folded('Scorecard', scorecardTable(overview)),
     ...overview.breakdowns.map((breakdown) => folded(`By ${breakdown.dimension}`, breakdownTable(breakdown, overview))),
@@ -73,8 +77,8 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
   return `${text}\n`;
 }
 
-export function comparisonToMarkdown(comparison: Comparison): string {
-  return `${comparisonSection(comparison, '##')}\n`;
+export function comparisonToMarkdown(base: Side, next: Side): string {
+  return `${comparisonSection(compareRuns(base, next, quote), '##')}\n`;
 }
 
 function failuresSection(run: Run): string {
@@ -103,13 +107,14 @@ function breakdownTable({ slices, count }: Breakdown, overview: Overview): strin
 }
 
 function comparisonSection(
-  { base, next, conclusion, caveats, changes, traits, figures }: Comparison,
+  { base, next, conclusion, advice, caveats, changes, traits, figures }: Comparison,
   level: string,
 ): string {
   return blocks([
     `${level} From ${formatRate(base.summary)} to ${formatRate(next.summary)}`,
     `Base ${literal(formatSide(base))}, new ${literal(formatSide(next))}. The rates cover the unedited cases that both have.`,
     `**${conclusion}**`,
+    advice ?? '',
     warnings(caveats),
     table(
       ['Change', 'Case', 'Status', 'Why'],
@@ -133,7 +138,7 @@ function comparisonSection(
         ['Figure', 'Base', 'New', 'Change'],
         figures.map((figure) => [
           FIGURES[figure.key].label,
-          ...[figure.before, figure.after].map((value) => formatFigure(figure.key, value)),
+          ...[figure.before, figure.after].map((value) => formatCompared(figure.key, value)),
           formatChange(figure),
         ]),
       ),

@@ -1,16 +1,17 @@
-import type { Result, RunHeader } from '../store/records';
+import type { Result, Run, RunHeader } from '../store/records';
 import { keyOnly, type ResultKey } from '../trace/result-key';
 import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
 import { groupBy } from '../util/collections';
-import { oneLine, plural } from '../util/format';
+import { formatCount, oneLine, plural } from '../util/format';
 import { concludeFrom, type Conclusion } from './conclusion';
-import { measurer, type FigureKey } from './figures';
+import { COMPARED_FIGURES, type FigureChange } from './figure-change';
+import { measurer } from './figures';
 import { pairUp, type Pair, type Side } from './pairing';
 import { attemptsDue, attemptsOf, isDecided } from './results';
 import { pointOf, type RunPoint } from './trend';
 import { haveSameTraces, whenRan } from '../trace/run-time';
-import { caveatsOf, reasonOf, titleOf } from './wording';
+import { asItIs, caveatsOf, reasonOf, titleOf, type Quote } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
 export const CHANGE_KINDS = {
@@ -51,12 +52,6 @@ export interface TraitChange {
   after: Summary;
 }
 
-export interface FigureChange {
-  key: FigureKey;
-  before: number | null;
-  after: number | null;
-}
-
 export interface Comparison extends Conclusion {
   base: ComparedSide;
   next: ComparedSide;
@@ -71,15 +66,6 @@ export interface Comparison extends Conclusion {
   figures: FigureChange[];
 }
 
-const COMPARED_FIGURES: FigureKey[] = [
-  'latency_median_ms',
-  'latency_p95_ms',
-  'cost_per_task_usd',
-  'tokens_per_task',
-  'steps_per_task',
-  'tool_calls_per_task',
-];
-
 /** The edited pairs that grading the base again would bring into the test. It leaves out those of a changed matrix entry. */
 function countRegradable(base: RunHeader, next: RunHeader, edited: readonly Pair[]): number {
   if (base.imported || haveSameTraces(base, next)) return 0;
@@ -89,11 +75,33 @@ function countRegradable(base: RunHeader, next: RunHeader, edited: readonly Pair
   return edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint).length;
 }
 
-export function compareRuns(base: Side, next: Side): Comparison {
+/** Such as "1 regressed, 2 added". */
+export function summariseChanges(base: Run, next: Run): string {
+  const { pairs, added, removed } = pairUp({ run: base }, { run: next });
+  // What a selection leaves out of a larger run was not removed.
+  const { selection, shard, suites } = next.header;
+  const gone = selection || shard ? [] : removed.filter(({ suite }) => suites.some(({ file }) => file === suite));
+  const byKind = new Map<ChangeKind | undefined, unknown[]>([
+    ...groupBy(pairs, kindOf),
+    ['added', added],
+    ['removed', gone],
+  ]);
+  const counts = CHANGE_KIND_KEYS.flatMap((kind) => {
+    const count = byKind.get(kind)?.length;
+    return count ? `${formatCount(count)} ${kind}` : [];
+  });
+  return counts.join(', ') || 'no result changed';
+}
+
+export function compareRuns(base: Side, next: Side, quote: Quote = asItIs): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
   const edited = pairs.filter(isEdited);
   const regradable = countRegradable(base.run.header, next.run.header, edited);
+  // Traces that were imported, or only graded again, are not fresh tries of an agent.
+  const isRerun =
+    !base.run.header.imported && !next.run.header.imported && !haveSameTraces(base.run.header, next.run.header);
+  const candidates = pairs.length + Math.max(added.length, removed.length);
   const changes = [
     ...pairs.flatMap((pair) => {
       const kind = kindOf(pair);
@@ -114,12 +122,12 @@ export function compareRuns(base: Side, next: Side): Comparison {
     paired: pairs.length,
     regradable,
     changes,
-    ...concludeFrom(compared, edited),
+    ...concludeFrom({ compared, edited, candidates: isRerun ? candidates : undefined }, quote),
     caveats: [
-      ...judgeChanges(base.run.header, next.run.header, pairs),
+      ...judgeChanges(base.run.header, next.run.header, pairs, quote),
       ...orderCaveats(base.run.header, next.run.header),
       ...voteChanges(compared),
-      ...gradingChanges(base.run.header, regradable),
+      ...gradingChanges(base.run.header, regradable, quote),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],
@@ -158,14 +166,14 @@ function sideOf({ run, config }: Side, compared: Result[]): ComparedSide {
   return { ...pointOf(run), config, title: titleOf(run.header), summary: tally(compared) };
 }
 
-function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[]): string[] {
+function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[], quote: Quote): string[] {
   const suitePairs = new Map(pairs.map(({ before, after }) => [after.suite, before.suite]));
   return next.suites.flatMap((after) => {
     const before = base.suites.find(({ file }) => file === suitePairs.get(after.file));
     if (!before || before.judge_fingerprint === after.judge_fingerprint) return [];
     const models = [before, after].map(({ judge_model }) => judge_model ?? 'none');
-    const how = models[0] === models[1] ? 'its settings differ' : models.join(' became ');
-    return `The judge of ${after.name} changed (${how}), so a difference may be the judge's and not the agent's.`;
+    const how = models[0] === models[1] ? 'its settings differ' : models.map(quote).join(' became ');
+    return `The judge of ${quote(after.name)} changed (${how}), so a difference may be the judge's and not the agent's.`;
   });
 }
 
@@ -192,9 +200,9 @@ function orderCaveats(base: RunHeader, next: RunHeader): string[] {
     : [];
 }
 
-function gradingChanges({ id }: RunHeader, regradable: number): string[] {
+function gradingChanges({ id }: RunHeader, regradable: number, quote: Quote): string[] {
   if (regradable === 0) return [];
-  const remedy = `re-grade the base ("casetrace grade ${id}") and compare with that`;
+  const remedy = `re-grade the base (${quote(`casetrace grade ${id}`)}) and compare with that`;
   return [`In ${plural(regradable, 'edited result')} only the grading changed. To count such results, ${remedy}.`];
 }
 
@@ -211,7 +219,7 @@ function traitChanges(compared: Pair[]): TraitChange[] {
 }
 
 /** Over the results where both sides know it, or else each side's own. */
-function figureChange(key: FigureKey, base: RunHeader, next: RunHeader, compared: Pair[]): FigureChange {
+function figureChange(key: FigureChange['key'], base: RunHeader, next: RunHeader, compared: Pair[]): FigureChange {
   const [measureBefore, measureAfter] = [measurer(key, base), measurer(key, next)];
   const known = compared.filter(
     ({ before, after }) => measureBefore(before.attempts).attempts && measureAfter(after.attempts).attempts,

@@ -1,17 +1,33 @@
+import type { Result } from '../store/records';
+import { keyOnly, labelOf, type ResultKey } from '../trace/result-key';
+import { MAX_REPEATS } from '../trace/status';
 import { groupBy, sum } from '../util/collections';
-import { formatCount, plural } from '../util/format';
+import { formatCount, listed, oneLine, plural } from '../util/format';
 import type { Pair } from './pairing';
-import { caseKeyOf, isDecided } from './results';
-import { mcnemar } from './statistics';
+import { repeatsToSettle, testRepeats, type RepeatTest } from './repeats';
+import { attemptsDue, caseKeyOf, isDecided, passesOf } from './results';
+import { mcnemar, SIGNIFICANCE } from './statistics';
+import type { Quote } from './wording';
 
-const SIGNIFICANCE = 0.05;
 const FEWEST_SIGNIFICANT = 6;
+const NAMED_RESULTS = 3;
 
 export interface Conclusion {
   p_value: number;
   /** `unclear` where chance could explain the difference, or results that are left out of the test cancel it. */
   direction: 'better' | 'worse' | 'unclear';
   conclusion: string;
+  /** The fixed and regressed results whose own repeats show a change, the surest first. */
+  settled: (ResultKey & { p_value: number })[];
+  /** What would settle a change that could be noise. */
+  advice?: string;
+}
+
+interface Evidence {
+  compared: readonly Pair[];
+  edited: readonly Pair[];
+  /** The results of the larger side, any of which could have moved by chance. Absent where repeats prove nothing. */
+  candidates?: number;
 }
 
 /** 1 for a pass that was gained, and -1 for one that was lost. */
@@ -51,8 +67,38 @@ function editedSentences(edited: readonly Pair[]): string[] {
   return moves.length > 0 ? [`Of the edited results, which are left out, ${moves.join(' and ')}.`] : [];
 }
 
+const formatAttempts = (result: Result) => `${formatCount(passesOf(result))}/${formatCount(attemptsDue(result))}`;
+
+function formatRepeats({ before, after }: Pair, quote: Quote): string {
+  return `${quote(oneLine(labelOf(after), 60))} (${formatAttempts(before)} → ${formatAttempts(after)})`;
+}
+
+function settledSentence(settled: readonly RepeatTest[], candidates: number, quote: Quote): string {
+  const names = listed(
+    settled.map((each) => formatRepeats(each, quote)),
+    NAMED_RESULTS,
+  );
+  const p = formatPValue(settled.at(-1)?.p_value ?? 1) + (settled.length > 1 ? ' at most' : '');
+  const corrected = candidates > 1 ? `, corrected for ${plural(candidates, 'result')}` : '';
+  return `Repeats show a change that is unlikely to be noise in ${names}, with ${p}${corrected}.`;
+}
+
+function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): string {
+  const { before, after, sharesVerdicts } = open;
+  if (sharesVerdicts) {
+    return `The repeats of ${formatRepeats(open, quote)} do not settle it: those with the same answer may share one verdict of the judge, so they count once. A check that code decides would count each.`;
+  }
+  const [fewer = 1, more = 1] = [before, after].map(attemptsDue).sort((a, b) => a - b);
+  const entries = compared.filter((pair) => caseKeyOf(pair.after) === caseKeyOf(after)).length;
+  const isSteady = !before.flaky && !after.flaky;
+  const repeats = Math.min(MAX_REPEATS, Math.max(repeatsToSettle(entries), isSteady ? more : 4 * more));
+  const options = quote(`--case ${oneLine(after.case)} --repeats ${repeats}`);
+  const soFar = fewer > 1 ? `The repeats of ${formatRepeats(open, quote)} are too few to single it out. ` : '';
+  return `${soFar}To test one case, run it alone on both sides with ${options}, and compare those runs.`;
+}
+
 /** Whether the pairs that were not edited show a real change. */
-export function concludeFrom(compared: readonly Pair[], edited: readonly Pair[]): Conclusion {
+export function concludeFrom({ compared, edited, candidates }: Evidence, quote: Quote): Conclusion {
   const moved = compared.filter((pair) => gainOf(pair) !== 0);
   const flips = moved.filter(isTested);
   const gains = gainsByCase(flips);
@@ -66,15 +112,27 @@ export function concludeFrom(compared: readonly Pair[], edited: readonly Pair[])
   const [fixed, regressed] = upsAndDowns(flips.map(gainOf));
   const counts = `${formatCount(regressed)} regressed and ${formatCount(fixed)} fixed, of ${formatCount(tested)}.`;
   const p = formatPValue(p_value) + (gains.length < flips.length ? ', counting each case once' : '');
+  const tests = candidates ? flips.map((pair) => testRepeats(pair, candidates)) : [];
+  const settled = tests.filter((each) => each.p_value < SIGNIFICANCE).sort((a, b) => a.p_value - b.p_value);
+  const unsettled = tests.filter((each) => each.p_value >= SIGNIFICANCE);
+  const open = unsettled.find((each) => gainOf(each) < 0) ?? unsettled[0];
   const say = (finding: string, direction: Conclusion['direction'] = 'unclear') => ({
     p_value,
     direction,
+    settled: settled.map((each) => ({ ...keyOnly(each.after), p_value: each.p_value })),
     conclusion: [finding, ...untestedSentences(moved), ...editedSentences(edited)].join(' '),
   });
   if (tested === 0) return say('There is nothing to test: no unedited case passed or failed on both sides.');
   if (flips.length === 0) return say(`Nothing regressed and nothing was fixed, of ${plural(tested, 'result')}.`);
   const tooFew = up + down < FEWEST_SIGNIFICANT ? ' It takes six cases moving one way to rule that out.' : '';
-  if (p_value >= SIGNIFICANCE) return say(`${counts} That could be noise (${p}).${tooFew}`);
+  if (p_value >= SIGNIFICANCE) {
+    const whole = `Too few cases moved one way to call the new side better or worse in all (${p}).`;
+    const finding =
+      candidates && settled.length > 0
+        ? `${settledSentence(settled, candidates, quote)} ${whole}`
+        : `That could be noise (${p}).${tooFew}`;
+    return { ...say(`${counts} ${finding}`), advice: open && adviceOn(open, compared, quote) };
+  }
   if (!holdsInAll) return say(`${counts} That is unlikely to be noise (${p}), but the new side is no ${lean} in all.`);
   return say(`${counts} The new side is ${lean}, and that is unlikely to be noise (${p}).`, lean);
 }

@@ -3,7 +3,7 @@ import { keyOf, labelOf } from '../trace/result-key';
 import { formatCount, formatPercent, listed, oneLine, plural } from '../util/format';
 import { compareRuns, type Change, type ChangeKind } from './compare';
 import { knownRate } from './results';
-import { formatPasses } from './wording';
+import { asItIs, formatPasses, type Quote } from './wording';
 
 export interface Gates {
   minPassRate?: number;
@@ -19,14 +19,14 @@ export interface GateResult {
 const NAMED_LOSSES = 5;
 
 /** Empty where no gate is set. */
-export function checkGates(run: Run, { minPassRate, baseline }: Gates): GateResult[] {
+export function checkGates(run: Run, { minPassRate, baseline }: Gates, quote: Quote = asItIs): GateResult[] {
   const results: GateResult[] = [];
   if (minPassRate !== undefined) results.push(checkPassRate(run, minPassRate));
-  if (baseline) results.push(checkBaseline(run, baseline));
+  if (baseline) results.push(checkBaseline(run, baseline, quote));
   const damaged = [run, baseline].find((each) => each?.damage.length);
   // A lost line could have been a failure, or a pass in the baseline.
   if (damaged && results.length > 0) {
-    const message = `No gate can hold, because run ${damaged.header.id} is damaged. ${damaged.damage[0]}`;
+    const message = `No gate can hold, because run ${quote(damaged.header.id)} is damaged. ${damaged.damage[0]}`;
     results.push({ gate: 'intact', held: false, message });
   }
   return results;
@@ -43,11 +43,12 @@ function checkPassRate({ summary }: Run, minimum: number): GateResult {
 }
 
 /** Unlike the test of significance, the gate counts every pass that is gone, whether to an error or an edit. */
-function checkBaseline(run: Run, baseline: Run): GateResult {
-  const { base, paired, changes } = compareRuns({ run: baseline }, { run });
+function checkBaseline(run: Run, baseline: Run, quote: Quote): GateResult {
+  const { paired, changes } = compareRuns({ run: baseline }, { run });
   const gate = 'baseline';
+  const id = quote(baseline.header.id);
   if (paired === 0) {
-    return { gate, held: false, message: `The baseline ${base.id} has none of these results, so it proves nothing.` };
+    return { gate, held: false, message: `The baseline ${id} has none of these results, so it proves nothing.` };
   }
   const renamed = renamedPasses(run, baseline, changes);
   const lost = changes.filter(
@@ -57,9 +58,12 @@ function checkBaseline(run: Run, baseline: Run): GateResult {
       change.after.status !== 'pass',
   );
   if (lost.length > 0) {
-    const names = listed(lost.map(describeLoss), NAMED_LOSSES);
+    const names = listed(
+      lost.map((change) => describeLoss(change, quote)),
+      NAMED_LOSSES,
+    );
     const count = plural(lost.length, 'result no longer passes', 'results no longer pass');
-    return { gate, held: false, message: `Against the baseline ${base.id}, ${count}: ${names}.` };
+    return { gate, held: false, message: `Against the baseline ${id}, ${count}: ${names}.` };
   }
   if (knownRate(run.summary) === null) {
     return { gate, held: false, message: 'Nothing in this run passed or failed, so there is nothing to compare.' };
@@ -67,7 +71,7 @@ function checkBaseline(run: Run, baseline: Run): GateResult {
   const fresh = changes.filter(({ kind, after }) => kind === 'added' && after?.status !== 'pass').length;
   const absent = changes.filter(({ kind }) => kind === 'removed').length;
   const sentences = [
-    `Nothing regressed against the baseline ${base.id}.`,
+    `Nothing regressed against the baseline ${id}.`,
     fresh > 0 && `${plural(fresh, 'new result does', 'new results do')} not pass.`,
     absent > 0 && `This run lacks ${formatCount(absent)} of the baseline's results.`,
   ];
@@ -93,8 +97,8 @@ function renamedPasses(run: Run, baseline: Run, changes: Change[]): Set<string> 
   );
 }
 
-function describeLoss(change: Change): string {
+function describeLoss(change: Change, quote: Quote): string {
   const edit = change.kind === 'edited' ? 'edited, ' : change.kind === 'added' ? 'renamed, ' : '';
   const how = `${edit}${change.after?.status}`;
-  return `${oneLine(labelOf(change))} (${how})`;
+  return `${quote(oneLine(labelOf(change)))} (${how})`;
 }

@@ -2,11 +2,12 @@ import type { Run, RunInfo } from '../store/records';
 import { byUrgency } from '../trace/urgency';
 import { coverageOf, type Coverage } from './coverage';
 import type { GateResult } from './gates';
+import type { ListedRun } from './listed-run';
 import { hasGoneWrong } from './results';
 import { cellOf, type Cell } from './rows';
 import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
 import { DIMENSION_KEYS, slicesOf, weakSpotOf, type Dimension, type Slice, type WeakSpot } from './slices';
-import { neighboursOf, pointOf, relatedRuns, trendOf, type RunPoint } from './trend';
+import { neighboursOf, pointOf, previousRun, relatedRuns, trendOf, type RunPoint, type TrendPoint } from './trend';
 import { caveatsOf, titleOf } from './wording';
 
 /** Tags can be as many as cases, and an overview has to stay small. */
@@ -42,8 +43,10 @@ export interface Overview extends Glance {
   breakdowns: Breakdown[];
   coverage: Coverage | null;
   matrix: Entry[];
-  trend: RunPoint[];
-  related: RunPoint[];
+  trend: TrendPoint[];
+  /** The run that shows what has just changed. */
+  previous?: RunPoint;
+  related: ListedRun[];
   /** In a report that was written with gates. */
   gates?: GateResult[];
   /** The conclusion of the comparison with the gates' baseline. */
@@ -72,6 +75,7 @@ export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
     coverage: coverageOf(run),
     matrix: matrixOf(header, results),
     trend: trendOf(run, others),
+    previous: previousRun(run, others),
     related: relatedRuns(run, others),
   };
 }

@@ -1,4 +1,9 @@
+import { sum } from '../util/collections';
+
 export type Interval = [low: number, high: number];
+export type Share = [passes: number, tries: number];
+
+export const SIGNIFICANCE = 0.05;
 
 const Z_95 = 1.959963984540054;
 
@@ -34,4 +39,20 @@ export function mcnemar(oneWay: number, otherWay: number): number {
 export function chancesOfAll(chosen: number, total: number): number[] {
   let chance = 1;
   return Array.from({ length: total }, (_, drawn) => (chance *= Math.max(0, chosen - drawn) / (total - drawn)));
+}
+
+/** Fisher's exact test, as twice the smaller tail: the chance that equal rates put these two counts so far apart. */
+export function fisher([passesA, triesA]: Share, [passesB, triesB]: Share): number {
+  const passes = passesA + passesB;
+  const fewest = Math.max(0, passes - triesB);
+  // The logarithm of each count's weight, from the one before it. The weights themselves overflow.
+  const logs = [0];
+  for (let count = fewest, log = 0; count < Math.min(passes, triesA); count++) {
+    log += Math.log(((triesA - count) * (passes - count)) / ((count + 1) * (triesB - passes + count + 1)));
+    logs.push(log);
+  }
+  const peak = Math.max(...logs);
+  const weights = logs.map((log) => Math.exp(log - peak));
+  const seen = passesA - fewest;
+  return Math.min(1, (2 * Math.min(sum(weights.slice(0, seen + 1)), sum(weights.slice(seen)))) / sum(weights));
 }

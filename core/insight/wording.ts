@@ -2,11 +2,15 @@ import type { Result, Run, RunHeader, VerdictSummary } from '../store/records';
 import type { Summary } from '../trace/status';
 import { STATUSES, type Status } from '../trace/verdict';
 import { formatCount, formatPercent, plural } from '../util/format';
-import type { Change, ComparedSide, FigureChange } from './compare';
+import type { Change, ComparedSide } from './compare';
 import { knownRate } from './results';
 import type { Interval } from './statistics';
 
 /** The words that the panel, the terminal and the exports share. */
+
+/** Sets a name or a command apart within a sentence, where the format has a way to. */
+export type Quote = (text: string) => string;
+export const asItIs: Quote = (text) => text;
 
 export function titleOf({ suites }: RunHeader): string {
   return suites.length > 3 ? plural(suites.length, 'suite') : suites.map(({ name }) => name).join(', ');
@@ -94,13 +98,6 @@ export function formatMove({ before, after }: Change): string {
 
 export function formatRateAndPasses(summary: Summary | undefined): string {
   return summary ? `${formatRate(summary)} (${formatPasses(summary)})` : '';
-}
-
-/** Such as "+12%". Empty where it cannot be worked out. */
-export function formatChange({ before, after }: FigureChange): string {
-  if (before === null || after === null) return '';
-  if (before === after) return 'same';
-  return before === 0 ? '' : `${after > before ? '+' : '−'}${formatPercent(Math.abs(after / before - 1))}`;
 }
 
 /** A result that passes now has only its old reason, which must not read as today's. */

@@ -42,6 +42,10 @@ export const headerSchema = z.object({
   shard: z.object({ index: z.number(), count: z.number(), plan: z.string() }).optional(),
   /** Where only some of its suites' results were selected, the fingerprint of their keys. */
   selection: z.string().optional(),
+  /** Of its results' keys, inputs, grading and repeats. Pass rates are of one test only where it is equal. */
+  cases_fingerprint: z.string().optional(),
+  /** The case, where it has just one, which is then its name. */
+  only_case: z.string().optional(),
   /** The runs that it was graded, retried or merged from. */
   parents: z.array(z.string()).optional(),
   /** Its traces came from a file, not from a target, so their text may be private. */

@@ -1,5 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { fingerprint } from '../system/fingerprint';
+import { keyOf } from '../trace/result-key';
 import { UserError } from '../util/errors';
 import { FILES, isRunId, newRunId, STORE_FOLDER } from './layout';
 import { isBeingWritten, lock, unlock } from './lock';
@@ -16,6 +18,23 @@ import {
 import { cannotStore, keyFirst, RunWriter } from './writer';
 
 export type NewRun = Omit<RunHeader, 'version' | 'id' | 'created_at'>;
+
+/** What lists and trends need of a plan, so that they need not read it. */
+function digestOf(plan: readonly Planned[]): Pick<RunHeader, 'cases_fingerprint' | 'only_case'> {
+  const testOf = (each: Planned) =>
+    [
+      keyOf(each),
+      each.inputs_fingerprint,
+      each.grading_fingerprint,
+      each.repeats,
+      each.repeats !== 1 && each.pass_if,
+    ].join();
+  const first = plan[0]?.case;
+  return {
+    cases_fingerprint: fingerprint(plan.map(testOf).sort().join()),
+    only_case: plan.every((each) => each.case === first) ? first : undefined,
+  };
+}
 
 /** The runs of one project. A run is named by its id, by `latest`, or by the path of its folder. */
 export class Store {
@@ -82,7 +101,8 @@ export class Store {
   create(fields: NewRun, plan: readonly Planned[] = []): RunWriter {
     const now = new Date();
     const id = newRunId(now, fields.kind === 'grade' ? fields.parents?.[0] : undefined);
-    const header: RunHeader = { version: STORE_VERSION, id, created_at: now.toISOString(), ...fields };
+    const digest = fields.imported ? {} : digestOf(plan);
+    const header: RunHeader = { version: STORE_VERSION, id, created_at: now.toISOString(), ...fields, ...digest };
     const folder = this.publish(id, (draft) => {
       writeFileSync(join(draft, FILES.header), `${JSON.stringify(header, null, 2)}\n`);
       writeFileSync(join(draft, FILES.plan), plan.map((planned) => `${JSON.stringify(keyFirst(planned))}\n`).join(''));

@@ -25,7 +25,7 @@ test('a fix that came with a tighter check counts once the base is re-graded', a
   write('a.cases.yaml', suite({ checks: [{ equals: 'yes' }] }));
   await cli(['run']);
   const { panel } = await openLatest(root);
-  await panel.getByRole('button', { name: 'What changed' }).click();
+  await panel.getByRole('button', { name: 'Since the run of' }).click();
   await panel.getByText('Of the edited results, which are left out, 1 now passes.').waitFor();
   await panel.getByRole('button', { name: 'Re-grade the base and compare' }).click();
   await panel.getByText('0 regressed and 1 fixed, of 1.').waitFor();

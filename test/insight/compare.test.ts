@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { projectWithRuns, withStatuses } from './stored-run';
+import { projectWithRuns, verdict, withStatuses } from './stored-run';
 
 async function compared(before, after, [baseOptions, newOptions] = []) {
   const { store, json } = projectWithRuns();
@@ -143,4 +143,70 @@ test('two entries of one matrix compare, and a slip in a name is caught', async 
     stderr: expect.stringContaining('Name a second run'),
   });
   expect(await cli(entries.slice(0, -1))).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('give both') });
+});
+
+const among = (count, attempts) => [{ attempts }, ...withStatuses('p'.repeat(count - 1))];
+
+test.each([
+  ['fffff', 'ppppp', 1, 2 / 252],
+  ['ppppp', 'fffff', 6, 12 / 252],
+  ['fffff', 'ppppp', 7, undefined],
+  ['fff', 'ppp', 1, undefined],
+  ['fffee', 'ppppp', 1, undefined],
+  ['fffff', 'pppee', 1, undefined],
+  ['pfffffffff', 'ppppppppff', 1, 2 * 0.0027387473],
+])('repeats that go from %s to %s, in one of %i results, settle it with p = %s', async (before, after, count, p) => {
+  const { settled, advice, ...whole } = await compared(among(count, before), among(count, after));
+  expect(whole).toMatchObject({ p_value: 1, direction: 'unclear' });
+  expect(settled).toMatchObject(p ? [{ case: 'case-1', p_value: expect.closeTo(p, 8) }] : []);
+  expect(whole.conclusion).toContain(p ? 'unlikely to be noise in case-1' : 'could be noise');
+  expect(advice ?? 'none').toContain(p ? 'none' : '--case case-1 --repeats 5');
+});
+
+test('a case that was picked out of a larger base is corrected for all of that base', async () => {
+  expect((await compared(among(20, 'fffff'), among(1, 'ppppp'))).settled).toEqual([]);
+});
+
+test('repeats of one answer are one reading by the judge, and a re-grade is no new try', async () => {
+  const judged = (status, answerOf) => [
+    {
+      attempts: [1, 2, 3, 4, 5].map((attempt) => ({
+        verdicts: [verdict('correctness', status, { by: 'judge' })],
+        trace: { output: answerOf(attempt) },
+      })),
+    },
+  ];
+  const same = await compared(...['fail', 'pass'].map((status) => judged(status, () => status)));
+  expect(same).toMatchObject({ settled: [], advice: expect.stringContaining('they count once') });
+  expect((await compared(judged('fail', String), judged('pass', String))).settled).toHaveLength(1);
+
+  const { store, json } = projectWithRuns();
+  const { id, created_at } = store(among(1, 'fffff')).header;
+  store(among(1, 'ppppp'), { header: { kind: 'grade', ran_at: created_at, parents: [id] } });
+  expect(await json(['compare', id])).toMatchObject({ fixed: ['case-1'], settled: [] });
+});
+
+test('following the advice proves a one-case fix', async () => {
+  const cases = ['a', 'b'].map((id) => ({ id, inputs: { query: id }, outputs: { checks: [{ contains: id }] } }));
+  const { cli, json, write } = projectWithRuns({
+    'a.cases.yaml': JSON.stringify({ target: { module: { path: 'agent.mjs' } }, cases }),
+  });
+  async function beforeAndAfter(options) {
+    write('agent.mjs', 'export default () => "a";');
+    const { run } = await json(['run', ...options]);
+    write('agent.mjs', 'export default () => "ab";');
+    await cli(['run', ...options]);
+    return (await cli(['compare', run])).stdout;
+  }
+  const [options] = /--case b --repeats \d+/.exec(await beforeAndAfter([]));
+  expect(await beforeAndAfter(options.split(' '))).toContain('unlikely to be noise in b (0/5 → 5/5), with p = 0.0079.');
+});
+
+test('a change agrees with the two figures that are shown', async () => {
+  const { store, cli } = projectWithRuns();
+  const taking = (latency_ms, cost_usd) =>
+    store([{ attempts: [{ trace: { latency_ms }, figures: { costUsd: cost_usd } }] }]);
+  const { stdout } = await cli(['compare', taking(2160, 0.1).header.id, taking(2136.2, 0.1041).header.id]);
+  expect(stdout).toMatch(/Median latency +2,160 ms +→ +2,136 ms +−1.1%/);
+  expect(stdout).toMatch(/Cost per task +\$0.10 +→ +\$0.104 +\+4%/);
 });

@@ -159,3 +159,12 @@ test('a file that cannot be written does not stop the others, and a suite is nev
     expect(await cli(['report', '--junit', slip])).toMatchObject({ exitCode: 2 });
   expect(read('a.cases.yaml')).toBe('cases: []');
 });
+
+test("in Markdown a gate's sentence is prose, and only the names in it are code", async () => {
+  const { store, cli, read } = projectWithRuns();
+  const { id } = store(withStatuses('pp')).header;
+  store(withStatuses('pf'));
+  await cli(['report', '--markdown', 'r.md', '--baseline', id, '--min-pass-rate', '0.5']);
+  expect(read('r.md')).toContain('**Gate held.** The pass rate of 50% (1/2) meets the minimum of 50%.');
+  expect(read('r.md')).toContain(`Against the baseline \`${id}\`, 1 result no longer passes: \`case-2\` (fail).`);
+});

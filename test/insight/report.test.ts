@@ -251,3 +251,18 @@ test('a re-grade is offered where only the grading changed, and not where it wou
   const { trend } = await json(['report', (await json(['run'])).run]);
   expect(trend[0].summary.total).toBe(1);
 });
+
+test('the trend breaks where the cases changed, and the report says what changed since the last run', async () => {
+  const { store, cli, json } = projectWithRuns();
+  const report = async () => (await cli(['report'])).stdout;
+  store(withStatuses('pf'));
+  store([{ case: 'case-2' }, { case: 'case-1', traits: ['refusal'] }]);
+  expect(await report()).toMatch(/Since run \S+: 1 fixed\n[^|]*50% → 100%$/);
+  store(withStatuses('ppff'));
+  expect(await report()).toMatch(/: 2 added\n.*50% → 100% \| 50%\n +At a \|, the cases or their grading changed/s);
+  store([...withStatuses('fpf'), { grading_fingerprint: 'looser' }]);
+  expect(await report()).toContain(': 1 regressed, 1 edited\n');
+  expect((await json(['report'])).trend.map((point) => point.after_break)).toEqual([false, false, true, true]);
+  store([{}], { header: { selection: 'one' } });
+  expect(await report()).toContain(': 1 fixed\n');
+});

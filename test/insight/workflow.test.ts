@@ -55,7 +55,7 @@ test("the example workflow passes on main, and then stops a pull request's regre
   const { exitCode, stdout } = await runStep(pullRequest, jobs.decide, '--baseline');
   expect(exitCode).toBe(1);
   expect(stdout).toContain('::error file=shop.cases.yaml,line=5,title=b failed::');
-  expect(pullRequest.read('summary.md')).toContain('1 result no longer passes: b (fail)');
+  expect(pullRequest.read('summary.md')).toContain('1 result no longer passes: `b` (fail)');
   expect(existsSync(pullRequest.path('report.html'))).toBe(true);
 });
 

@@ -1,6 +1,7 @@
-import type { ComparedSide, Comparison, FigureChange, TraitChange } from '../../core/insight/compare';
-import { FIGURES, formatFigure } from '../../core/insight/figures';
-import { formatChange, formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
+import type { ComparedSide, Comparison, TraitChange } from '../../core/insight/compare';
+import { formatChange, formatCompared, type FigureChange } from '../../core/insight/figure-change';
+import { FIGURES } from '../../core/insight/figures';
+import { formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
 import { formatPercent } from '../../core/util/format';
 import type { RouteOf } from '../protocol/routes';
 import { host } from '../shell/connection';
@@ -36,7 +37,7 @@ export function ComparisonPage({ base, next }: RouteOf<'comparison'>) {
 }
 
 function Findings({ comparison }: { comparison: Comparison }) {
-  const { base, next, direction, conclusion, caveats, traits, changes } = comparison;
+  const { base, next, direction, conclusion, advice, caveats, traits, changes } = comparison;
   const [trait, setTrait] = useRemembered<string | undefined>('trait', undefined);
   const isWholeRuns = base.config === undefined && next.config === undefined;
   const isPartial = changes.some(({ kind }) => kind === 'edited' || kind === 'added' || kind === 'removed');
@@ -49,6 +50,7 @@ function Findings({ comparison }: { comparison: Comparison }) {
       </div>
       <Notice tone={TONES[direction]}>
         <strong>{conclusion}</strong>
+        {advice && <p>{advice}</p>}
         {isPartial && <p class="muted">The figures cover only the unedited cases that both sides have.</p>}
       </Notice>
       <Caveats caveats={caveats} />
@@ -141,9 +143,9 @@ function FigureChanges({ comparison: { base, next, figures } }: { comparison: Co
         <Drill
           to={{ page: 'results', run: id, filter: { config, figure: key } }}
           class="ov-value"
-          label={`${title} ${FIGURES[key].label.toLowerCase()}: ${formatFigure(key, value)}`}
+          label={`${title} ${FIGURES[key].label.toLowerCase()}: ${formatCompared(key, value)}`}
         >
-          {formatFigure(key, value)}
+          {formatCompared(key, value)}
         </Drill>
       ),
   });

@@ -8,10 +8,11 @@ import { Icon, STATUS_WORDS, StatusIcon } from '../ui/icon';
 import { Section } from '../ui/page';
 import { Drill } from './drill';
 import { StatusBar } from './rate';
+import { Since } from './since';
 
 const INTERVAL_MEANING = 'The 95% Wilson interval. It counts cases, so repeats and matrix entries do not narrow it.';
 
-export function Headline({ overview: { scorecard, weakSpot } }: { overview: Overview }) {
+export function Headline({ overview: { run, scorecard, previous, weakSpot } }: { overview: Overview }) {
   const { summary, interval, cases, flaky } = scorecard;
   return (
     <Section title="Pass rate">
@@ -40,6 +41,7 @@ export function Headline({ overview: { scorecard, weakSpot } }: { overview: Over
           </Drill>
         ) : null}
       </div>
+      {previous && <Since run={run.id} previous={previous} />}
       {weakSpot && <WeakestTrait spot={weakSpot} />}
     </Section>
   );
@@ -65,7 +67,7 @@ export function EarlyHeadline({ summary }: { summary: Summary }) {
 function WeakestTrait({ spot: { trait, config, pass, total } }: { spot: WeakSpot }) {
   const passes = `passes ${formatCount(pass)} of ${formatCount(total)}${config ? ` in ${config}` : ''}`;
   return (
-    <Drill to={{ trait, config }} class="ov-weakest" label={`Weakest trait: ${trait} ${passes}`}>
+    <Drill to={{ trait, config }} class="ov-callout ov-weakest" label={`Weakest trait: ${trait} ${passes}`}>
       <Icon name="target" tone="fail" />
       <span>
         Weakest trait: <strong>{trait}</strong> {passes}

@@ -1,7 +1,7 @@
+import { detailsOf } from '../../core/insight/listed-run';
 import type { Overview } from '../../core/insight/overview';
 import type { ReviewSummary } from '../../core/insight/review/summary';
-import { formatRateAndPasses } from '../../core/insight/wording';
-import { plural } from '../../core/util/format';
+import { oneLine, plural } from '../../core/util/format';
 import { FailureSections } from '../review/failure-map';
 import { ProductionLink } from '../production/actions';
 import { host, intend } from '../shell/connection';
@@ -11,6 +11,7 @@ import { useQuery, type Asked } from '../shell/use-query';
 import { Button, Select } from '../ui/controls';
 import { Page, Section } from '../ui/page';
 import { Loaded, Notice } from '../ui/states';
+import { formatMoment } from '../ui/time';
 import { Breakdowns } from './breakdowns';
 import { CoverageSection } from './coverage';
 import { DrillScope } from './drill';
@@ -57,7 +58,7 @@ function Facts({ overview: { run, scorecard, related } }: { overview: Overview }
   const { summary, attempts } = scorecard;
   const options = related.map((other) => ({
     value: other,
-    label: `${formatRun(other)} · ${formatRateAndPasses(other.summary)}`,
+    label: `${oneLine(other.name, 60)} · ${detailsOf(other, formatMoment)}`,
   }));
   return (
     <>

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { compareRuns } from '../../core/insight/compare';
+import { compareRuns, summariseChanges } from '../../core/insight/compare';
 import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { rowQuerySchema, rowsOf } from '../../core/insight/rows';
 import { defineQuery } from '../protocol/query';
@@ -14,6 +14,9 @@ export const overviewQueries = {
   overview: defineQuery(z.object({ run: z.string() }), (source, { run }) => overviewOf(source.run(run), source.runs())),
   rows: defineQuery(rowQuerySchema.extend({ run: z.string() }), (source, query) =>
     rowsOf(source.run(query.run), query),
+  ),
+  changesSince: defineQuery(z.object({ base: z.string(), next: z.string() }), (source, { base, next }) =>
+    summariseChanges(source.run(base), source.run(next)),
   ),
   comparison: defineQuery(z.object({ base: sideSchema, next: sideSchema }), (source, { base, next }) =>
     compareRuns({ ...base, run: source.run(base.run) }, { ...next, run: source.run(next.run) }),

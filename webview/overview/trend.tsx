@@ -1,4 +1,4 @@
-import type { RunPoint } from '../../core/insight/trend';
+import { BREAK_MEANING, type TrendPoint } from '../../core/insight/trend';
 import { whenRan } from '../../core/trace/run-time';
 import { formatRateAndPasses } from '../../core/insight/wording';
 import { host } from '../shell/connection';
@@ -8,24 +8,19 @@ import { Drill } from './drill';
 import { placeAt, Plot } from './plot';
 import { formatRun } from './run-name';
 
-export function Trend({ trend, current }: { trend: RunPoint[]; current: string }) {
+export function Trend({ trend, current }: { trend: TrendPoint[]; current: string }) {
   const points = trend.map((run, index) => ({ run, x: index / (trend.length - 1), y: run.summary.pass_rate ?? 0 }));
   const ends = [trend[0], trend.at(-1)].map((run) =>
     !run || run.id === current ? 'This run' : formatMoment(whenRan(run)),
   );
-  const before = trend.at(-2);
-  const compare = before && host.takesIntents && (
-    <Drill
-      to={{ page: 'comparison', base: { run: before.id }, next: { run: current } }}
-      class="link"
-      label="What changed since the run before"
-    >
-      What changed
-    </Drill>
-  );
+  const lines: [number, number][][] = [[]];
+  for (const { run, x, y } of points) {
+    if (run.afterBreak) lines.push([]);
+    lines.at(-1)?.push([x, y]);
+  }
   return (
-    <Section title="Trend" actions={compare}>
-      <Plot label="Pass rate across runs" ticks={ends} lines={[points.map(({ x, y }) => [x, y])]}>
+    <Section title="Trend">
+      <Plot label="Pass rate across runs" ticks={ends} lines={lines}>
         {points.map(({ run, x, y }) => {
           const label = `${formatRun(run)}: ${formatRateAndPasses(run.summary)}`;
           if (run.id === current)
@@ -35,6 +30,7 @@ export function Trend({ trend, current }: { trend: RunPoint[]; current: string }
           return <Drill to={{ page: 'overview', run: run.id }} label={label} class="ov-dot" style={placeAt(x, y)} />;
         })}
       </Plot>
+      {lines.length > 1 && <p class="ov-note">Where the line breaks, {BREAK_MEANING}.</p>}
     </Section>
   );
 }

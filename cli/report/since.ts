@@ -1,0 +1,10 @@
+import { summariseChanges } from '../../core/insight/compare';
+import type { RunPoint } from '../../core/insight/trend';
+import type { Run } from '../../core/store/records';
+import { skippingDamage } from '../../core/store/seen-tools';
+import type { Store } from '../../core/store/store';
+
+/** An earlier run that cannot be read must not cost this one its report. */
+export function changesSince({ id }: RunPoint, run: Run, store: Store): string {
+  return skippingDamage(() => summariseChanges(store.read(id), run)) ?? 'unknown';
+}
