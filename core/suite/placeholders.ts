@@ -2,6 +2,7 @@
 export const PLACEHOLDERS = {
   query: 'What the user asks',
   followUp: 'What the user asks next',
+  input: 'What the agent gets',
   assertion: 'What a good answer does',
   phrase: 'What a good answer says',
   goal: 'Why this case exists',

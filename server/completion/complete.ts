@@ -2,7 +2,9 @@ import { InsertTextFormat, type CompletionItem } from 'vscode-languageserver';
 import { textOf } from '../../core/suite/yaml/tree';
 import type { Place } from '../cursor';
 import type { SourceFile } from '../source-file';
-import { escapeSnippet, keyOffers, newCaseOffers, valueOffers, type Offer } from './offers';
+import { newCaseOffers } from './new-case';
+import { escapeSnippet, type Offer } from './offer';
+import { inputValueOffers, keyOffers, valueOffers } from './offers';
 import { overIndentedCaseAt, PLACEHOLDER, slotAt, type Slot } from './slot';
 
 const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
@@ -61,7 +63,7 @@ function expectsEnter({ before, kind, place: { key, shape } }: Slot): boolean {
 function withoutStops(snippet: string, before: string): string {
   return snippet
     .replace(
-      /\\([$}\\])|\$\{\d\|([^,|]*)[^}]*\}|\$\{\d:((?:\\.|[^}])*)\}|\$\d/g,
+      /\\([$}\\])|\$\{\d+\|([^,|]*)[^}]*\}|\$\{\d+:((?:\\.|[^}])*)\}|\$\d/g,
       (_all, ...parts: (string | undefined)[]) => parts[0] ?? parts[1] ?? parts[2]?.replace(/\\(.)/g, '$1') ?? '',
     )
     .replaceAll('\n', `\n${/^\s*/.exec(before)?.[0]}`);
@@ -84,8 +86,9 @@ function offersFor(file: SourceFile, slot: Slot): Offer[] {
   }
 
   if (textOf(node) !== PLACEHOLDER) return [];
+  const known = inputValueOffers(file, place, slot.typed);
   if (node.kind === 'scalar' && node.style !== 'plain') {
-    const offers = valueOffers(file, shape, place.parent?.node, false);
+    const offers = [...known, ...valueOffers(file, shape, place.parent?.node, false)];
     return shape.role === 'assertion' ? offers : onlyNames(offers);
   }
   if (place.parent?.node.kind === 'list') {
@@ -95,7 +98,7 @@ function offersFor(file: SourceFile, slot: Slot): Offer[] {
   if (!place.parent) return before === '' ? keyOffers(file, place, shape, false) : [];
 
   // After "key: ", a list or a map can only be opened in flow style.
-  const values = valueOffers(file, shape, undefined, true);
+  const values = [...known, ...valueOffers(file, shape, undefined, true)];
   if (values.length > 0 || shape.text || shape.number) return values;
   const wrapped = (offers: Offer[], open: string, close: string) =>
     offers.map((offer) => ({ ...offer, snippet: open + offer.snippet + close }));

@@ -1,8 +1,6 @@
-import { CompletionItemKind, type MarkupContent } from 'vscode-languageserver';
+import { CompletionItemKind } from 'vscode-languageserver';
 import { classifyAssertion } from '../../core/evaluators/assertion-patterns';
-import { caseIds, nextFreeId } from '../../core/suite/edits/cases';
 import { flowText, styleOf } from '../../core/suite/edits/style';
-import { PLACEHOLDERS } from '../../core/suite/placeholders';
 import { describeShape, isFree, type Shape } from '../../core/suite/schema/shape';
 import { childOf, entriesOf, itemsOf, textOf, type Node } from '../../core/suite/yaml/tree';
 import { oneLine, plural } from '../../core/util/format';
@@ -10,17 +8,9 @@ import { isObject } from '../../core/util/json';
 import { definitionOf, siblingOf, type Place } from '../cursor';
 import { asPlain, markdown, yamlBlock } from '../markdown';
 import type { SourceFile } from '../source-file';
-
-export interface Offer {
-  label: string;
-  kind: CompletionItemKind;
-  /** In LSP snippet syntax. Further lines are indented from where the first starts. */
-  snippet: string;
-  /** What to insert where only the name is wanted: inside quotes, or before a colon. */
-  name?: string;
-  detail?: string;
-  documentation?: MarkupContent;
-}
+import { newCaseOffers } from './new-case';
+import { escapeSnippet, type Offer } from './offer';
+import { knownValues, ownInputs } from './own-inputs';
 
 const PATTERNS = [
   ['Bonus: X', 'Bonus: ${1:what is good to have}'],
@@ -28,8 +18,6 @@ const PATTERNS = [
   ['If C, X', 'If ${1:a condition}, ${2:what the answer does then}'],
   ['Asks about X before Y', 'Asks about ${1:what is unclear} before ${2:answering}'],
 ] as const;
-
-export const escapeSnippet = (text: string) => text.replace(/[$}\\]/g, '\\$&');
 
 function nameOffer(name: string, kind: CompletionItemKind, detail?: string, meaning?: string): Offer {
   const documentation = meaning ? markdown(asPlain(meaning)) : undefined;
@@ -68,9 +56,14 @@ function opening(file: SourceFile, field: Shape, inFlow: boolean): string {
   return field.item ? `\n${' '.repeat(indentsLists ? indent : 0)}- $0` : `\n${' '.repeat(indent)}$0`;
 }
 
-/** Keys that are names of the user's own: tools to declare, and the arguments of one. */
+/** Keys that are names of the user's own: inputs, tools to declare, and the arguments of one. */
 function ownKeyOffers(file: SourceFile, place: Place, { role }: Shape): Offer[] {
   const asKey = (offer: Offer) => ({ ...offer, snippet: `${offer.snippet}: $0` });
+  if (isInputs(place)) {
+    return ownInputs(file).map(({ key, cases, isRequired }) =>
+      asKey(nameOffer(key, CompletionItemKind.Field, isRequired ? "in the target's body" : plural(cases, 'case'))),
+    );
+  }
   if (role === 'tools') return toolOffers(file).map(asKey);
   const tool = role === 'tool-args' ? textOf(siblingOf(place, 'tool')) : undefined;
   if (tool === undefined) return [];
@@ -87,6 +80,21 @@ function ownKeyOffers(file: SourceFile, place: Place, { role }: Shape): Offer[] 
     offers.set(key, nameOffer(key, CompletionItemKind.Field, type, meaning));
   }
   return [...offers.values()].map(asKey);
+}
+
+function isInputs(place: Place | undefined): boolean {
+  return place?.key?.text === 'inputs' && place.parent?.shape?.role === 'case';
+}
+
+/** What other cases have under this key of `inputs`. `typed` is the word at the cursor, which is counted too. */
+export function inputValueOffers(file: SourceFile, { key, parent }: Place, typed: string): Offer[] {
+  if (!key || !isInputs(parent)) return [];
+  return knownValues(file, key.text)
+    .filter(([value, cases]) => cases > 1 || String(value) !== typed)
+    .map(([value, cases]) => ({
+      ...nameOffer(String(value), CompletionItemKind.Value, plural(cases, 'case')),
+      snippet: escapeSnippet(flowText(value)),
+    }));
 }
 
 function toolOffers(file: SourceFile): Offer[] {
@@ -139,53 +147,4 @@ export function valueOffers(file: SourceFile, shape: Shape, list: Node | undefin
         snippet: String(value),
       }));
   }
-}
-
-interface CaseKind {
-  label: string;
-  /** It has assertions, where the others have checks. */
-  judged?: boolean;
-  hasTurns?: boolean;
-}
-
-export function newCaseOffers(file: SourceFile, inFlow: boolean): Offer[] {
-  return caseKinds(file).map((kind) => newCase(file, inFlow, kind));
-}
-
-/** A suite that names no judge is first offered a case that needs none. */
-function caseKinds(file: SourceFile): CaseKind[] {
-  const judged = file.context.settings.judge !== undefined;
-  return [
-    { label: 'new case', judged },
-    { label: `new case with ${judged ? 'checks' : 'assertions'}`, judged: !judged },
-    { label: 'new case with turns', judged, hasTurns: true },
-  ];
-}
-
-function newCase(file: SourceFile, inFlow: boolean, { label, judged, hasTurns }: CaseKind): Offer {
-  const id = nextFreeId(caseIds(file.document));
-  const { indent, indentsLists } = styleOf(file.document);
-  const stop = (order: number, text: string) => `\${${order}:${text}}`;
-  const idStop = stop(1, escapeSnippet(flowText(id)));
-  const [query, followUp] = [stop(2, PLACEHOLDERS.query), stop(3, PLACEHOLDERS.followUp)];
-  const [key, demand] = judged
-    ? ['assertions', stop(4, PLACEHOLDERS.assertion)]
-    : ['checks', `contains: ${stop(4, PLACEHOLDERS.phrase)}`];
-  const traits = [...file.context.names.trait.keys()].filter((name) => /^[\w-]+$/.test(name));
-  const step = ' '.repeat(indent);
-  const dash = `${step}${indentsLists ? step : ''}- `;
-  const block = [
-    `id: ${idStop}`,
-    'inputs:',
-    ...(hasTurns ? [`${step}turns:`, dash + query, dash + followUp] : [`${step}query: ${query}`]),
-    'outputs:',
-    `${step}${key}:`,
-    dash + demand,
-    'metadata:',
-    `${step}traits: [\${5|${traits.join(',')}|}]`,
-    `${step}goal: ${stop(6, PLACEHOLDERS.goal)}`,
-  ];
-  const inputs = hasTurns ? `turns: [${query}, ${followUp}]` : `query: ${query}`;
-  const flow = `{ id: ${idStop}, inputs: { ${inputs} }, outputs: { ${key}: [${demand}] } }`;
-  return { label, kind: CompletionItemKind.Snippet, snippet: inFlow ? flow : block.join('\n'), detail: id };
 }

@@ -12,6 +12,7 @@ export interface Slot {
   kind: 'key' | 'value';
   /** The word that a completion replaces, from the start of the file. */
   word: Span;
+  typed: string;
   /** The line up to the word, and from its end. */
   before: string;
   after: string;
@@ -62,14 +63,23 @@ export function slotAt(file: SourceFile, offset: number): Slot | undefined {
   while (WORD.test(text[end] ?? '')) end++;
   const [from, to] = [lineStart(text, start), lineEnd(text, end)];
   const [before, after] = [text.slice(from, start).replace('\uFEFF', ''), text.slice(end, to)];
-  if (/^-+$/.test(text.slice(start, end))) return undefined;
+  const typed = text.slice(start, end);
+  if (/^-+$/.test(typed)) return undefined;
 
   const isBlankLine = before.trim() === '' && /^\s*(#|$)/.test(after);
   const word = { start: piece.offset + start, end: piece.offset + end };
   if (isBlankLine && before === '' && document.pieceAt(0).reading.settings && text.startsWith(' ')) {
     // The margin belongs to the settings, which are not in the piece of a case.
     const node: MapNode = { kind: 'map', start, end, entries: [], flow: false };
-    return { place: { node, shape: rootOf('suite', false).shape }, kind: 'key', word, before, after, needsDash: false };
+    return {
+      place: { node, shape: rootOf('suite', false).shape },
+      kind: 'key',
+      word,
+      typed,
+      before,
+      after,
+      needsDash: false,
+    };
   }
   const closers = to - from > 5000 ? '' : closersFor(before + after);
   const repairs = isBlankLine
@@ -87,6 +97,7 @@ export function slotAt(file: SourceFile, offset: number): Slot | undefined {
       place: isKey ? (place.parent ?? place) : place,
       kind: isKey ? 'key' : 'value',
       word,
+      typed,
       before,
       after,
       needsDash: dash !== '',

@@ -177,6 +177,53 @@ describe('accepting a completion', () => {
   });
 });
 
+describe("a suite's own inputs", () => {
+  const USERS = `cases:
+  - { id: a, inputs: { query: Hi, user: bob, zip: '007', note: ${'long '.repeat(10)}} }
+  - { id: b, inputs: { query: Hi, user: ann } }
+  - { id: c, inputs: { query: Hi, user: ann } }
+`;
+  const NEXT = `${USERS}  - id: d\n    inputs:\n      query: Hi\n      `;
+  const HTTP = `target: { http: { url: "http://localhost", body: { who: "{{ inputs.guest.name }} {{inputs.room}}" } } }\n`;
+
+  test('are offered as keys, from other cases and from the body of an http target', async () => {
+    const { items, accept } = await offered(`${HTTP}${NEXT}zip: 1\n      ¦\n`);
+    expect(items.slice(1).map(({ label, detail }) => `${label}: ${detail}`)).toEqual([
+      "guest: in the target's body",
+      "room: in the target's body",
+      'user: 3 cases',
+      'note: 1 case',
+    ]);
+    expect(accept('user')).toContain('      user: ¦\n');
+  });
+
+  test('have their short values offered, the most used first, and text stays text', async () => {
+    expect((await offered(`${NEXT}user: b¦\n`)).labels).toEqual(['ann', 'bob']);
+    expect((await offered(`${NEXT}zip: ¦\n`)).accept('007')).toBe(`${NEXT}zip: "007"\n`);
+    expect((await offered(`${NEXT}note: ¦\n`)).labels).toEqual([]);
+  });
+
+  test('are in a new case where most cases have them, or the target needs them', async () => {
+    expect((await offered(`${HTTP}${USERS}  - ¦\n`)).accept('new case')).toContain(`    inputs:
+      query: What the user asks
+      guest: What the agent gets
+      room: What the agent gets
+      user: ann
+    outputs:
+`);
+    expect((await offered('- { id: a, inputs: { n: 1 } }\n- ¦\n')).accept('new case')).toContain(
+      '  inputs:\n    n: 1\n  outputs:',
+    );
+  });
+
+  test('are forgotten with the last case that has them', async () => {
+    const file = (await editor()).open('a.cases.yaml', `${NEXT}¦\n`);
+    file.replace('zip', 'pin');
+    const labels = (await file.ask('completion')).map(({ label }) => label);
+    expect(labels.toSorted()).toEqual(['note', 'pin', 'turns', 'user']);
+  });
+});
+
 test('traits come with their meaning and how many cases use them, also from casetrace.yaml', async () => {
   const used = '- { id: a, inputs: { query: q }, metadata: { traits: [warranty] } }\n';
   const { find, labels } = await offered(`${used}${used}- metadata: { traits: [refusal, ¦] }\n`, {

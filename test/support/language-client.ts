@@ -29,11 +29,12 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
   const published = new Map();
   const verdicts = new Map();
   const documents = new Map();
-  const seen = { lensRefreshes: 0, errors: [] };
+  const seen = { lensRefreshes: 0, errors: [], shown: [] };
   connection.onNotification('textDocument/publishDiagnostics', (params) => void published.set(params.uri, params));
   connection.onNotification('casetrace/verdicts', (params) => void verdicts.set(params.uri, params));
   connection.onNotification('window/logMessage', ({ message }) => void seen.errors.push(message));
   connection.onRequest('workspace/codeLens/refresh', () => void seen.lensRefreshes++);
+  connection.onRequest('window/showDocument', (params) => ({ success: seen.shown.push(params) > 0 }));
   connection.onRequest('client/registerCapability', () => null);
   connection.listen();
   await connection.sendRequest('initialize', {
@@ -46,6 +47,7 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
         codeLens: { refreshSupport: true },
         workspaceEdit: { resourceOperations: ['create'] },
       },
+      window: { showDocument: { support: true } },
       textDocument: { completion: { completionItem: { snippetSupport: snippets } } },
     },
   });
@@ -130,7 +132,7 @@ export async function editor(files = {}, { casetraceClient = true, snippets = tr
 export function accept({ document }, { textEdit: { range, newText }, insertTextFormat }) {
   const indent = /^ */.exec(document.getText({ start: { ...range.start, character: 0 }, end: range.start }))[0];
   const expanded = newText
-    .replace(/\$\{\d\|([^,|]*)[^}]*\}|\$\{\d:([^}]*)\}|\$0/g, (_all, choice, text) => choice ?? text ?? CURSOR)
+    .replace(/\$\{\d+\|([^,|]*)[^}]*\}|\$\{\d+:([^}]*)\}|\$0/g, (_all, choice, text) => choice ?? text ?? CURSOR)
     .replaceAll('\n', `\n${indent}`);
   return TextDocument.applyEdits(document, [{ range, newText: insertTextFormat === 2 ? expanded : newText }]);
 }
