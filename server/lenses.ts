@@ -16,7 +16,7 @@ function command(title: string, name: string, argument: LensArgument): Command {
 }
 
 /** The cases whose results are worth reading before the editor asks for them. */
-function eagerCases(file: SourceFile): PlacedCase[] {
+export function eagerCases(file: SourceFile): PlacedCase[] {
   return casesIn(lensesFollowViewport(file) ? file.nearPieces : file.document.pieces).slice(0, SMALL_SUITE);
 }
 

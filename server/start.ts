@@ -1,5 +1,6 @@
 import {
   CodeActionKind,
+  Location,
   TextDocumentSyncKind,
   type Connection,
   type ServerCapabilities,
@@ -24,7 +25,7 @@ import {
   type LensArgument,
 } from './protocol';
 import { Publisher } from './publisher';
-import { quickFixes } from './quick-fixes';
+import { quickFixes, SELECT_COMMAND } from './quick-fixes';
 import type { SourceFile } from './source-file';
 import { documentSymbols, outlineOf, workspaceSymbols } from './symbols';
 import { Workspace } from './workspace';
@@ -33,6 +34,7 @@ const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
   completionProvider: { triggerCharacters: [' ', '[', '{'] },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  executeCommandProvider: { commands: [SELECT_COMMAND] },
   codeLensProvider: { resolveProvider: true },
   hoverProvider: true,
   documentSymbolProvider: true,
@@ -122,12 +124,12 @@ function answerRequests(connection: Connection, workspace: Workspace, publisher:
   );
   connection.onPrepareRename(atCursor(prepareRename));
   connection.onRenameRequest(atCursor((file, offset, { newName }) => rename(workspace, file, offset, newName)));
-  connection.onCodeAction(
-    inFile((file, { range }) => {
-      const operations = publisher.capabilities.workspace?.workspaceEdit?.resourceOperations ?? [];
-      return quickFixes(file, range, operations.includes('create'));
-    }),
-  );
+  connection.onCodeAction(inFile((file, { range }) => quickFixes(file, range, publisher.capabilities)));
+  connection.onExecuteCommand(({ command, arguments: given }) => {
+    const place: unknown = given?.[0];
+    if (command !== SELECT_COMMAND || !Location.is(place)) return null;
+    return connection.window.showDocument({ uri: place.uri, selection: place.range, takeFocus: true });
+  });
   connection.onDocumentSymbol(inFile(documentSymbols));
   connection.onWorkspaceSymbol(({ query }) => workspaceSymbols(workspace, query));
   connection.onFoldingRanges(

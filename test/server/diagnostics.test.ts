@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { editor } from '../support/language-client';
 
 const withOutputs = (lines) =>
@@ -163,6 +164,21 @@ describe('declaring a trait', () => {
     expect(await fixesIn(`name: shop\n\n${suite}`)).toEqual([
       { 'a.cases.yaml': `name: shop\n\ntraits:\n  warranty: What it means\n\n${suite}` },
     ]);
+  });
+
+  test.each([
+    ['a new section, and one in casetrace.yaml', suite, { 'casetrace.yaml': 'traits: { tone: Is kind }\r\n' }, 2],
+    ['a new casetrace.yaml', suite.replace('cases:\n', ''), {}, 1],
+  ])('selects the meaning to fill in, in %s', async (_name, text, files, count) => {
+    const { open, applied, connection, seen, nameOf } = await editor(files);
+    const file = open('a.cases.yaml', text.replace('warranty', '¦warranty'));
+    const range = { start: file.position, end: file.position };
+    for (const { edit, command } of await file.ask('codeAction', { range, context: { diagnostics: [] } })) {
+      await connection.sendRequest('workspace/executeCommand', command);
+      const { uri, selection } = seen.shown.at(-1);
+      expect(TextDocument.create(uri, '', 0, applied(edit)[nameOf(uri)]).getText(selection)).toBe('What it means');
+    }
+    expect(seen.shown).toHaveLength(count);
   });
 
   test('creates casetrace.yaml for a bare list', async () => {

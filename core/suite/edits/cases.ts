@@ -26,7 +26,7 @@ export function nextFreeId(ids: string[], wanted?: string): string {
   return stem + String(next).padStart(digits.length, '0');
 }
 
-function caseNodes(root: Node | undefined): Node[] {
+export function caseNodes(root: Node | undefined): Node[] {
   return itemsOf(root?.kind === 'list' ? root : childOf(root, 'cases'));
 }
 

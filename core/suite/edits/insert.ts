@@ -37,7 +37,7 @@ export function insertInto(text: string, node: Node, shape: Shape, addition: Add
   return { start: entry.key.end, end, text: `:${comment && ` ${comment}`}${style.lineBreak}${below}` };
 }
 
-function append(text: string, node: ListNode | MapNode, addition: Addition, style: Style): Edit {
+export function append(text: string, node: ListNode | MapNode, addition: Addition, style: Style): Edit {
   if (!node.flow) {
     const end = lineEnd(text, node.end);
     return { start: end, end, text: style.lineBreak + blockText(addition, columnOf(text, node.start), style) };

@@ -10,6 +10,8 @@ import { emptyAt, type Written, type WrittenAlias, type WrittenList, type Writte
 
 export interface Anchor {
   node: Node;
+  /** The text that its span is in. */
+  text: string;
   /** Roughly how many characters it would take to write it out. */
   size: number;
 }
@@ -74,7 +76,7 @@ class TreeBuilder {
     const node = source.kind === 'scalar' ? source : this.collection(source, depth);
     if (node.kind === 'scalar') noteComment(node, this.text);
     this.size += NODE_SIZE + (node.kind === 'scalar' ? node.text.length : 0);
-    if (node.anchor) this.result.anchors.set(node.anchor, { node, size: this.size - sizeBefore });
+    if (node.anchor) this.result.anchors.set(node.anchor, { node, text: this.text, size: this.size - sizeBefore });
     return node;
   }
 
@@ -141,7 +143,7 @@ class TreeBuilder {
       const limits = `${formatCount(LIMITS.aliasSize)} characters each, or ${formatCount(LIMITS.aliasTotal)} in all`;
       throw new OverLimit({ start, end }, `Aliases may not stand for more than ${limits}. Use fewer or smaller ones.`);
     }
-    return copyTo(anchor.node, { start, end }, depth);
+    return copyTo(anchor.node, anchor.text, { start, end }, depth);
   }
 
   private report(code: Problem['code'], at: Span, message: string): void {
@@ -155,14 +157,17 @@ export function duplicateKey(at: Span, name: string): Problem {
 }
 
 /** The copy stands where the alias does, so that each use has its own diagnostics and verdicts. */
-function copyTo<Kind extends Node>(node: Kind, at: Span, depth: number): Kind {
+function copyTo<Kind extends Node>(node: Kind, text: string, at: Span, depth: number): Kind {
   if (depth > LIMITS.nesting) throw tooDeep(at);
   const copy: Kind = { ...node, start: at.start, end: at.end, aliased: true };
-  if (copy.kind === 'list') copy.items = copy.items.map((item) => copyTo(item, at, depth + 1));
+  if (copy.kind === 'list' && node.kind === 'list') {
+    copy.origin ??= { list: node, text };
+    copy.items = copy.items.map((item) => copyTo(item, text, at, depth + 1));
+  }
   if (copy.kind === 'map') {
     copy.entries = copy.entries.map(({ key, value }) => ({
-      key: copyTo(key, at, depth + 1),
-      value: copyTo(value, at, depth + 1),
+      key: copyTo(key, text, at, depth + 1),
+      value: copyTo(value, text, at, depth + 1),
     }));
   }
   return copy;

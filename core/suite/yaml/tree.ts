@@ -37,6 +37,8 @@ export interface ListNode extends Value {
   kind: 'list';
   items: Node[];
   flow: boolean;
+  /** Where it came through an alias: the list as it is written, and the text that its span is in. */
+  origin?: { list: ListNode; text: string };
 }
 
 export interface Entry {
