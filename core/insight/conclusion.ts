@@ -92,9 +92,11 @@ function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): st
   const entries = compared.filter((pair) => caseKeyOf(pair.after) === caseKeyOf(after)).length;
   const isSteady = !before.flaky && !after.flaky;
   const repeats = Math.min(MAX_REPEATS, Math.max(repeatsToSettle(entries), isSteady ? more : 4 * more));
-  const options = quote(`--case ${oneLine(after.case)} --repeats ${repeats}`);
+  // It is meant to be pasted into a shell.
+  const id = /^[\w./-]{1,80}$/.test(after.case) ? after.case : 'ID';
+  const command = quote(`casetrace run --case ${id} --repeats ${repeats}`);
   const soFar = fewer > 1 ? `The repeats of ${formatRepeats(open, quote)} are too few to single it out. ` : '';
-  return `${soFar}To test one case, run it alone on both sides with ${options}, and compare those runs.`;
+  return `${soFar}To test one case by itself, run this with the old agent and with the new, and compare the two runs: ${command}`;
 }
 
 /** Whether the pairs that were not edited show a real change. */
