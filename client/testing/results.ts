@@ -10,7 +10,7 @@ import { Batch } from '../batch';
 import type { Project, Projects } from '../projects';
 import { windowCaughtUp } from '../window';
 import type { Badges } from './badges';
-import { ShownRun } from './shown-run';
+import { MOST_IN_DETAIL, ShownRun } from './shown-run';
 import { notesOn, standingOf, type Standing } from './standing';
 import type { SuiteTests } from './suite-tests';
 import type { TestTree } from './tree';
@@ -25,6 +25,7 @@ const RESULTS_PER_TURN = 500;
 const RUNS_REMEMBERED = 100;
 
 type Stored = Standing & { past: PastResult };
+type Reported = Omit<Stored, 'isEdited'> & { isEdited?: boolean };
 
 const isStored = (standing: Standing): standing is Stored => standing.past !== undefined;
 const stampOf = ({ run, result }: PastResult) => `${run.header.id}/${result.attempts.length}`;
@@ -56,7 +57,7 @@ async function inTurns<Item>(items: readonly Item[], pause: () => Promise<unknow
 /** Shows each result's latest state. The store is the one memory, so a reload or a run in a terminal is no different. */
 export class TestResults implements vscode.Disposable {
   /** The stored result that each item shows. What was shown in an earlier `era` has to be shown again. */
-  private readonly shown = new WeakMap<vscode.TestItem, { stamp: string; era: number; isDimmed?: boolean }>();
+  private readonly shown = new WeakMap<vscode.TestItem, { stamp: string; era: number; isEdited?: boolean }>();
   private readonly behind = new Batch(SETTLE_MS, () => this.catchUp());
   private readonly parts: vscode.Disposable[];
   private era = 0;
@@ -101,9 +102,12 @@ export class TestResults implements vscode.Disposable {
     run.start(item);
   }
 
-  report(run: ShownRun, { suite, item, past }: Omit<Stored, 'isEdited'>, withMessages = true): void {
-    this.shown.set(item, { stamp: stampOf(past), era: this.era });
-    run.finish(item, past, withMessages ? suite.project : undefined);
+  report(run: ShownRun, { suite, item, past, isEdited }: Reported, withMessages = true): void {
+    this.shown.set(item, { stamp: stampOf(past), era: this.era, isEdited });
+    // The gutter redraws an icon only for another state, so dimming alone would leave the tick as it was.
+    if (isEdited && past.result.status === 'pass') run.skip(item);
+    // The lines that an edited case's messages were about may be gone.
+    else run.finish(item, past, withMessages && !isEdited ? suite.project : undefined);
   }
 
   /** Keeps stored results back while `action` reports its own as they come. */
@@ -140,8 +144,8 @@ export class TestResults implements vscode.Disposable {
     const unseen = stored.filter((each) => this.isNews(each));
     const deleted = standings.filter(({ item, past }) => !past && this.shown.has(item));
     if (unseen.length + deleted.length > 0) await this.showStored(unseen, deleted);
-    else if (this.badges.areOutdated) await this.dropBadges(stored);
-    this.dim(stored.filter(({ isEdited }) => isEdited));
+    const turned = new Set(stored.filter((each) => this.hasTurned(each)));
+    if (this.badges.areOutdated || turned.size > 0) await this.repeatLast(stored, turned);
   }
 
   private async showStored(unseen: Stored[], deleted: Standing[]): Promise<void> {
@@ -152,45 +156,53 @@ export class TestResults implements vscode.Disposable {
     unseen.sort((a, b) => byUrgency(a.past.result, b.past.result));
     try {
       await inTurns(deleted, windowCaughtUp, ({ item }) => this.shown.delete(item) && run.skip(item));
-      // The lines that an edited case's messages were about may be gone.
-      await inTurns(unseen, windowCaughtUp, (each) => this.isNews(each) && this.report(run, each, !each.isEdited));
+      await inTurns(unseen, windowCaughtUp, (each) => this.isNews(each) && this.report(run, each));
     } finally {
       run.end();
     }
+    this.dim(unseen);
   }
 
   /**
-   * Only a newer run takes badges away. This one repeats the last without its messages, so that the editor's commands
-   * for the last run do what they did. Of a large run it repeats only what did not pass.
+   * Only a newer run takes badges away, or changes a state. This one repeats the last without its messages, so that the
+   * editor's commands for the last run do what they did. Of a large run it repeats only what did not pass or has `turned`.
    */
-  private async dropBadges(stored: Stored[]): Promise<void> {
+  private async repeatLast(stored: Stored[], turned: ReadonlySet<Stored>): Promise<void> {
     if (!this.last) return;
     const { run: last, request } = this.last;
-    const repeated = stored.filter(
-      ({ item, past }) => last.hasFinished(item) && !(last.isLarge && past.result.status === 'pass'),
-    );
+    const isRepeated = ({ item, past }: Stored) =>
+      last.hasFinished(item) && !(last.isLarge && past.result.status === 'pass');
+    const repeated = stored.filter((each) => turned.has(each) || isRepeated(each));
+    const canWait = !this.badges.areOutdated && [...turned].every(({ isEdited }) => isEdited);
+    // So many would hold up the user's typing, and dimming is one message.
+    if (canWait && repeated.length > MOST_IN_DETAIL) {
+      for (const { item, past } of turned)
+        this.shown.set(item, { stamp: stampOf(past), era: this.era, isEdited: true });
+      return this.dim([...turned]);
+    }
     const name = last.isLarge ? 'Not passed before the edit' : 'Before the edit';
     const run = this.createRun(new vscode.TestRunRequest(request.include, request.exclude, request.profile), name);
     run.expect(repeated.length);
     try {
-      await inTurns(repeated, windowCaughtUp, (each) => this.report(run, each, false));
+      await inTurns(repeated, windowCaughtUp, (each) => this.holds === 0 && this.report(run, each, false));
     } finally {
       run.end();
     }
+    this.dim(repeated);
   }
 
-  private dim(edited: Stored[]): void {
-    const items: vscode.TestItem[] = [];
-    for (const { item, past } of edited) {
-      const shown = this.shown.get(item);
-      if (shown?.stamp !== stampOf(past) || shown.isDimmed) continue;
-      shown.isDimmed = true;
-      items.push(item);
-    }
+  private dim(reported: Stored[]): void {
+    const items = reported.flatMap(({ item, isEdited }) => (isEdited ? item : []));
     if (items.length > 0) this.controller.invalidateTestResults(items);
   }
 
-  /** An edited case gets no tick. One that it has cannot be taken back, and is dimmed. */
+  /** The case was edited since its result was shown, or the edit was undone. */
+  private hasTurned({ item, past, isEdited }: Stored): boolean {
+    const shown = this.shown.get(item);
+    return shown?.stamp === stampOf(past) && Boolean(shown.isEdited) !== isEdited;
+  }
+
+  /** An edited case gets no tick. */
   private isNews({ item, past, isEdited }: Stored): boolean {
     const shown = this.shown.get(item);
     if (shown?.stamp === stampOf(past) && shown.era === this.era) return false;

@@ -14,7 +14,7 @@ const SETTLE_MS = 200;
 /** The editor measures every message's badge at each frame, on screen or not. Past this many, live verdicts say why. */
 const MOST_WITH_MESSAGES = 100;
 /** The editor redraws rows for each duration and each change of state, so a larger run is shown plainly. */
-const MOST_IN_DETAIL = 500;
+export const MOST_IN_DETAIL = 500;
 
 function lineOf(result: Result): string {
   const why = result.status === 'pass' ? '' : `: ${oneLine(reasonOf(result), 300)}`;
@@ -60,6 +60,7 @@ export class ShownRun {
   }
 
   skip(item: vscode.TestItem): void {
+    this.finished.add(item);
     this.run.skipped(item);
   }
 

@@ -31,8 +31,15 @@ test('a tick is given only for what is written now, and a suite says what its ic
   await editor.openFile('shop.cases.yaml');
   await editor.goTo(lineOf(suite, 'query: stock'), 100);
   await editor.type('s');
-  await expectRows(page, '  stock · edited · stocks (Passed, outdated)', '  hours (Passed)');
+  await expectRows(page, '  stock · edited · stocks (Skipped, outdated)', '  hours (Passed)');
+  const ticks = () => page.locator('.testing-run-glyph.codicon-testing-passed-icon').count();
+  await expect.poll(ticks, PATIENCE).toBe(1);
   await editor.screenshot('outdated-1-edited');
+  await editor.press('Backspace');
+  await expectRows(page, '  stock (Passed)');
+  await expect.poll(ticks, PATIENCE).toBe(2);
+  await editor.type('s');
+  await expectRows(page, '  stock · edited · stocks (Skipped, outdated)');
 
   await editor.runCommand('Test: Run All Tests');
   await expectRows(page, 'shop.cases.yaml (Failed)', '  price (Failed)', '  stock · stocks (Passed)');
@@ -41,6 +48,8 @@ test('a tick is given only for what is written now, and a suite says what its ic
   await editor.goTo(3);
   await editor.type('checks: [{ contains: asked }]');
   await expectRows(page, 'shop.cases.yaml · 4 edited (Failed)', '  price · edited (Failed, outdated)');
+  await editor.runCommand('File: Revert File');
+  await expectRows(page, 'shop.cases.yaml (Failed)', '  price (Failed)', '  hours (Passed)');
 
   const store = new Store(shop.root);
   for (const id of store.runIds()) store.delete(id);
