@@ -27,7 +27,8 @@ export function registerPanel(context: vscode.ExtensionContext, services: PanelS
 
 /** The window's one panel. */
 export class Panel implements vscode.WebviewPanelSerializer, vscode.Disposable {
-  private readonly thread = new StoreThread();
+  /** Shared with the Runs view, so that a run which both show is read once. */
+  readonly thread = new StoreThread();
   private view?: vscode.WebviewPanel;
   private place?: { store: PanelStore; route: Route };
   /** Each load of the page counts its requests anew, so it must get no answer that an earlier one asked for. */

@@ -3,10 +3,12 @@ import { recordReview, type ReviewChange } from '../../core/review/record';
 import { answerQuery } from '../../webview/protocol/queries';
 import type { TraceRef } from '../../webview/protocol/routes';
 import { findBody, findResult } from '../../webview/protocol/source';
+import { RUNS_VIEW_CALLS } from '../runs-view/reads';
 import type { StoreSource } from './store-source';
 
-/** All that the panel asks of a project's store. It runs in the thread of `store-thread.entry.ts`. */
+/** All that the panel and the Runs view ask of a project's store. It runs in the thread of `store-thread.entry.ts`. */
 export const STORE_CALLS = {
+  ...RUNS_VIEW_CALLS,
   query: answerQuery,
   refresh: (source: StoreSource) => source.refresh(),
   runId: (source: StoreSource, run: string) => source.run(run).header.id,

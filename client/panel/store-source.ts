@@ -51,6 +51,10 @@ export class StoreSource implements DataSource {
     return this.store.infos();
   }
 
+  info(id: string): RunInfo {
+    return this.store.info(this.store.folderOf(id));
+  }
+
   run(id: string): Run {
     const folder = this.store.folderOf(id);
     const sizes = [FILES.attempts, FILES.end].map(

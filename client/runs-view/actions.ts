@@ -11,16 +11,10 @@ import type { Job } from '../runner/protocol';
 import type { Services } from '../services';
 import { inertLine } from '../text';
 import { describeRun } from './items';
-import { runNode, type Node, type RunNode } from './nodes';
+import { readRunNodes, type Node, type RunNode } from './nodes';
 
 const RUNS_TO_PICK_FROM = 200;
 const RUNS_TO_KEEP = 20;
-
-/** The editor gives a menu's command no row if the list was refreshed while the menu was open. */
-export function chosen(run: RunNode | undefined): RunNode {
-  if (!run) throw new UserError('The list of runs has just changed. Choose the run again.');
-  return run;
-}
 
 export function open({ panel }: Services, node: Node): void {
   if (node.kind === 'run') panel.show(node.project.root, { page: 'overview', run: node.id });
@@ -41,11 +35,15 @@ export async function openLatest(services: Services): Promise<void> {
   services.panel.show(project.root, { page: 'overview', run: project.store.header('latest').id });
 }
 
-async function pickRun(project: Project, title: string, except?: RunNode): Promise<RunNode> {
+export async function pickRun(
+  { panel }: Services,
+  project: Project,
+  title: string,
+  except?: RunNode,
+): Promise<RunNode> {
   const ids = project.store.runIds().filter((id) => id !== except?.id);
-  const runs = ids.slice(0, RUNS_TO_PICK_FROM).map((id) => runNode(project, id));
-  const choices = runs.filter(({ info }) => info).map((run) => ({ ...describeRun(run), detail: run.id, run }));
-  if (choices.length < (except ? 1 : 2)) throw new UserError('A comparison needs two runs. Run the suite again first.');
+  const runs = await readRunNodes(panel.thread, project, ids.slice(0, RUNS_TO_PICK_FROM));
+  const choices = runs.map((run) => ({ ...describeRun(run), detail: run.id, run }));
   return (
     await answered(vscode.window.showQuickPick(choices, { title, matchOnDescription: true, matchOnDetail: true }))
   ).run;
@@ -54,8 +52,12 @@ async function pickRun(project: Project, title: string, except?: RunNode): Promi
 /** The one whose agent ran first is always the base. */
 export async function compare(services: Services, selected: RunNode[]): Promise<void> {
   if (selected.length > 2) throw new UserError('Select two runs to compare.');
-  const one = selected[0] ?? (await pickRun(await pickProject(services), 'Compare which run?'));
-  const other = selected[1] ?? (await pickRun(one.project, 'Compare it with which run?', one));
+  const project = selected[0]?.project ?? (await pickProject(services));
+  if (selected.length < 2 && project.store.runIds().length < 2) {
+    throw new UserError('A comparison needs two runs. Run the suite again first.');
+  }
+  const one = selected[0] ?? (await pickRun(services, project, 'Compare which run?'));
+  const other = selected[1] ?? (await pickRun(services, project, 'Compare it with which run?', one));
   if (one.project !== other.project) throw new UserError('Select two runs of the same project.');
   const [base, next] = one.id > other.id ? [other, one] : [one, other];
   services.panel.show(one.project.root, { page: 'comparison', base: { run: base.id }, next: { run: next.id } });
@@ -102,8 +104,8 @@ async function confirmAndDelete({ projects }: Services, question: string, runs: 
   }
 }
 
-export async function deleteRuns(services: Services, runs: RunNode[]): Promise<void> {
-  const first = chosen(runs[0]);
+export async function deleteRuns(services: Services, first: RunNode, others: RunNode[]): Promise<void> {
+  const runs = [first, ...others];
   await confirmAndDelete(
     services,
     `Delete ${runs.length === 1 ? `run ${first.id}` : plural(runs.length, 'run')}?`,

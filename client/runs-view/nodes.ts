@@ -1,21 +1,12 @@
-import type { Result, RunInfo } from '../../core/store/records';
-import { byUrgency } from '../../core/trace/urgency';
+import type { Result } from '../../core/store/records';
 import { UserError } from '../../core/util/errors';
+import type { StoreThread } from '../panel/store-thread';
 import type { Project } from '../projects';
+import { PAGE, type RunReading } from './reads';
 
-/** A list longer than this goes on under a last node, as the editor draws every child of a node at once. */
-const PAGE = 200;
-/** A run this small is read whole, to be named after its case if it has only one. */
-const SMALL_RUN = 12;
-
-/** A run that cannot be read has a `fault` and no `info`, so that it can still be seen and deleted. */
-export interface RunNode {
+export interface RunNode extends RunReading {
   kind: 'run';
   project: Project;
-  id: string;
-  info?: RunInfo;
-  onlyCase?: string;
-  fault?: string;
 }
 
 export type Node =
@@ -23,58 +14,37 @@ export type Node =
   | RunNode
   | { kind: 'result'; run: RunNode; result: Result }
   | { kind: 'note'; text: string }
-  | { kind: 'more'; id: string; count: number; noun: string; rest(): Node[] };
+  | { kind: 'more'; id: string; count: number; noun: string; rest(): Promise<Node[]> };
 
-export function runNode(project: Project, id: string): RunNode {
-  const { store } = project;
+export async function readRunNodes(thread: StoreThread, project: Project, ids: string[]): Promise<RunNode[]> {
+  const readings = ids.length === 0 ? [] : await thread.storeAt(project.root).call('readings', ids);
+  return readings.map((reading) => ({ kind: 'run', project, ...reading }));
+}
+
+/** The node that holds what is left of a list after the page that starts at `from`, if anything is. */
+export function restOf(
+  { id, noun, total }: { id: string; noun: string; total: number },
+  from: number,
+  pageAt: (from: number) => Promise<Node[]>,
+): Node[] {
+  const next = from + PAGE;
+  return total > next
+    ? [{ kind: 'more', id: `${id}+${next}`, count: total - next, noun, rest: () => pageAt(next) }]
+    : [];
+}
+
+export async function resultNodes(thread: StoreThread, run: RunNode, from = 0): Promise<Node[]> {
+  const { root } = run.project;
   try {
-    const folder = store.folderOf(id);
-    const info = store.info(folder);
-    const named = info.summary.total <= SMALL_RUN && !info.header.imported;
-    const cases = [...new Set(named ? store.read(folder).results.map((result) => result.case) : [])];
-    return { kind: 'run', project, id, info, onlyCase: cases.length === 1 ? cases[0] : undefined };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { kind: 'run', project, id, fault: error.message };
-  }
-}
-
-function paged<Item>(id: string, noun: string, items: Item[], nodeOf: (item: Item) => Node): Node[] {
-  const count = items.length - PAGE;
-  const rest = () => paged(`${id}+`, noun, items.slice(PAGE), nodeOf);
-  return [
-    ...items.slice(0, PAGE).map(nodeOf),
-    ...(count > 0 ? [{ kind: 'more' as const, id, count, noun, rest }] : []),
-  ];
-}
-
-function runsOf(project: Project): Node[] {
-  return paged(`${project.root}+`, 'older run', project.store.runIds(), (id) => runNode(project, id));
-}
-
-function resultsOf(run: RunNode): Node[] {
-  const { store, root } = run.project;
-  try {
-    const { results, damage } = store.read(store.folderOf(run.id));
-    const nodeOf = (result: Result): Node => ({ kind: 'result', run, result });
+    const { results, damage, total } = await thread.storeAt(root).call('resultsPage', run.id, from);
+    const list = { id: `${root}/${run.id}`, noun: 'more result', total };
     return [
-      ...damage.slice(0, PAGE).map((text): Node => ({ kind: 'note', text })),
-      ...paged(`${root}/${run.id}+`, 'more result', results.sort(byUrgency), nodeOf),
+      ...damage.map((text): Node => ({ kind: 'note', text })),
+      ...results.map((result): Node => ({ kind: 'result', run, result })),
+      ...restOf(list, from, (next) => resultNodes(thread, run, next)),
     ];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [{ kind: 'note', text: error.message }];
   }
-}
-
-/** Projects get a level of their own only where several have runs. */
-export function topNodes(projects: readonly Project[]): Node[] {
-  const withRuns = projects.filter(({ store }) => store.runIds().length > 0);
-  return withRuns.length > 1 ? withRuns.map((project) => ({ kind: 'project', project })) : withRuns.flatMap(runsOf);
-}
-
-export function childrenOf(node: Node): Node[] {
-  if (node.kind === 'project') return runsOf(node.project);
-  if (node.kind === 'run') return resultsOf(node);
-  return node.kind === 'more' ? node.rest() : [];
 }

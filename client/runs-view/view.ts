@@ -1,10 +1,21 @@
 import * as vscode from 'vscode';
-import { guarded, registerCommands } from '../faults';
+import { registerCommands } from '../faults';
 import { exportRun } from '../panel/export';
 import type { Services } from '../services';
-import { chosen, compare, deleteRuns, open, openFolder, openLatest, prune, regradeRun, resume } from './actions';
-import { itemOf } from './items';
-import { childrenOf, topNodes, type Node, type RunNode } from './nodes';
+import {
+  compare,
+  deleteRuns,
+  open,
+  openFolder,
+  openLatest,
+  pickProject,
+  pickRun,
+  prune,
+  regradeRun,
+  resume,
+} from './actions';
+import type { Node, RunNode } from './nodes';
+import { RunsProvider } from './provider';
 
 /** A menu gives the node that was clicked and, if it is one of several that are selected, all of those. */
 function runsAmong(clicked?: Node, selected?: Node[]): RunNode[] {
@@ -12,48 +23,41 @@ function runsAmong(clicked?: Node, selected?: Node[]): RunNode[] {
 }
 
 export function registerRunsView(services: Services): vscode.Disposable {
-  const { projects, explorer } = services;
-  const changes = new vscode.EventEmitter<void>();
-  let showsRunning = false;
+  const { projects } = services;
+  const provider = new RunsProvider(services);
   const view = vscode.window.createTreeView<Node>('casetrace.runs', {
     canSelectMany: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getChildren(node) {
-        if (node) return childrenOf(node);
-        const nodes = topNodes(projects.all());
-        // The empty view offers to run a suite only where there is one.
-        if (nodes.length === 0) void guarded(() => explorer.tree.discover());
-        return nodes;
-      },
-      getTreeItem(node) {
-        showsRunning ||= node.kind === 'run' && node.info?.state === 'running';
-        return itemOf(node);
-      },
-    },
+    treeDataProvider: provider,
   });
+  const catchUp = () => view.visible && provider.catchUp();
+  /** A menu's command gets no row if it is chosen in the instant that a run comes or goes, so then the user is asked. */
+  const chosen = async (node: RunNode | undefined, verb: string) =>
+    node ?? pickRun(services, await pickProject(services), `${verb} which run?`);
   return vscode.Disposable.from(
     view,
-    changes,
-    changes.event(() => (showsRunning = false)),
-    projects.onDidChangeRuns(() => changes.fire()),
-    // A run that is killed changes no file, so that is noticed only by looking again. A needless refresh would make
-    // the editor forget the row whose menu is open.
-    view.onDidChangeVisibility(({ visible }) => visible && showsRunning && changes.fire()),
+    provider,
+    projects.onDidChangeRuns(catchUp),
+    view.onDidChangeVisibility(catchUp),
     registerCommands({
       'casetrace.openLatestRun': () => openLatest(services),
-      'casetrace.runs.open': (node: Node) => open(services, node),
+      'casetrace.runs.open': async (node?: Node) => open(services, node ?? (await chosen(node, 'Open'))),
       'casetrace.runs.compare': (node?: Node, nodes?: Node[]) => compare(services, runsAmong(node, nodes)),
-      'casetrace.runs.resume': (node?: RunNode) => resume(services, chosen(node)),
-      'casetrace.runs.regrade': (node?: RunNode) => regradeRun(services, chosen(node)),
-      'casetrace.runs.export': (node?: RunNode) => {
-        const { project, id } = chosen(node);
+      'casetrace.runs.resume': async (node?: RunNode) => resume(services, await chosen(node, 'Resume')),
+      'casetrace.runs.regrade': async (node?: RunNode) => regradeRun(services, await chosen(node, 'Re-grade')),
+      'casetrace.runs.export': async (node?: RunNode) => {
+        const { project, id } = await chosen(node, 'Export');
         return exportRun(project.root, id);
       },
-      'casetrace.runs.delete': (node: Node, nodes?: Node[]) => deleteRuns(services, runsAmong(node, nodes)),
+      'casetrace.runs.delete': async (node?: RunNode, nodes?: Node[]) => {
+        const [first, ...others] = runsAmong(node, nodes);
+        return deleteRuns(services, await chosen(first, 'Delete'), others);
+      },
       'casetrace.runs.prune': () => prune(services),
       'casetrace.runs.openFolder': (folder?: unknown) => openFolder(services, folder),
-      'casetrace.runs.refresh': () => projects.refresh(projects.all()),
+      'casetrace.runs.refresh': () => {
+        provider.reload();
+        projects.refresh(projects.all());
+      },
     }),
   );
 }

@@ -8,7 +8,7 @@ const results = (statuses) =>
 
 test('the overview leads to its results, to a comparison and its diff, and to an export', async () => {
   const { root, path, store } = projectWithRuns({ [SUITE]: 'cases: []\n' });
-  store(results('pppp'));
+  for (const statuses of ['ff', 'pf', 'pp', 'ppff', 'pppp']) store(results(statuses));
   const { header } = store(results('fppp'));
   const editor = await openEditor(root);
   await editor.openFile(SUITE);
@@ -16,12 +16,18 @@ test('the overview leads to its results, to a comparison and its diff, and to an
   const panel = editor.panel();
   const back = () => panel.getByRole('button', { name: 'Back', exact: true }).click();
 
+  await panel.getByRole('button', { name: /^Since the run of .*: 1 regressed$/ }).waitFor();
+  await panel.getByText('Where the line breaks').waitFor();
+  expect(await panel.locator('.ov-plot polyline').count()).toBe(2);
+  expect(await panel.locator('.ov-compare option').nth(1).innerText()).toMatch(/^shop · 4 passed · /);
+  await editor.screenshot('overview-since');
   await panel.getByRole('button', { name: 'Weakest trait: refusal passes 1 of 2' }).click();
   await panel.getByText('2 results').waitFor();
   await back();
 
   await panel.getByLabel('Compare with another run').selectOption({ index: 1 });
   await panel.getByText('1 regressed and 0 fixed, of 4.').waitFor();
+  await editor.screenshot('overview-comparison');
   await panel.getByRole('option', { name: 'case-1' }).click();
   await panel.getByRole('heading', { level: 1, name: 'case-1' }).waitFor();
   await back();

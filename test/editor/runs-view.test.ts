@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Store } from '../../core/store/store';
+import { projectWithRuns, SUITE as STORED_SUITE, withStatuses } from '../insight/stored-run';
 import { project } from '../support/project';
 import { callsIn, SHOP_AGENT, SHOP_TARGET } from '../support/shop-agent';
 import { openEditor } from './support/editor';
@@ -129,7 +131,7 @@ test('in an untrusted workspace, editing and viewing work and nothing is execute
   await editor.screenshot('untrusted-2-viewing');
 });
 
-test('a base is graded again for a comparison, and stays the base though it is stored last', async () => {
+test('a base is graded again for a comparison, and stays behind the newer run though it is stored last', async () => {
   const shop = project({ ...FILES, go: '' });
   await shop.cli(['run']);
   shop.write('agent.mjs', SHOP_AGENT.replace('You asked', 'It is in stock. You asked'));
@@ -142,11 +144,61 @@ test('a base is graded again for a comparison, and stays the base though it is s
   await editor.pick('3 passed');
   await editor.panel().getByText('Re-grade the base and compare').click();
   await proof.waitFor();
+  await expect
+    .poll(() => runRows(editor.page).allInnerTexts(), PATIENCE)
+    .toEqual(['3 passed', 're-graded', '1 failed'].map((text) => expect.stringContaining(text)));
   await editor.screenshot('runs-7-regraded-base');
 
   await runRows(editor.page, '3 passed').click();
   await proof.waitFor({ state: 'hidden' });
-  await chooseFromMenu(runRows(editor.page, 're-grade of the traces of'), 'Compare runs');
+  await chooseFromMenu(runRows(editor.page, 're-graded'), 'Compare runs');
   await editor.pick('3 passed');
   await proof.waitFor();
+});
+
+/** Chooses from the row's menu before the window can answer the refresh that `change` sets off in the extension host. */
+async function chooseDuring(row, title, change) {
+  await row.click({ button: 'right' });
+  const item = row.page().getByRole('menuitem', { name: title });
+  await item.hover();
+  await sleep(300);
+  const choosing = item.evaluate((element) => {
+    for (const start = Date.now(); Date.now() < start + 3000;);
+    element.dispatchEvent(new MouseEvent('mouseup', { bubbles: true }));
+  });
+  await sleep(500);
+  change();
+  await choosing;
+}
+
+test("a row's menu outlives a refresh, and a large run unfolds a page at a time", async () => {
+  const { root, store } = projectWithRuns({ [STORED_SUITE]: 'cases: []\n' });
+  const large = store(withStatuses(`${'p'.repeat(201)}f`));
+  const { suites } = large.header;
+  const underWay = new Store(root).create({ kind: 'run', tags: [], suites });
+  const editor = await openEditor(root);
+  const { page } = editor;
+  const dialog = page.locator('.monaco-dialog-box', { hasText: `Delete run ${large.header.id}?` });
+  const row = runRows(page, '1 failed, 201 passed');
+  await editor.runCommand('View: Show Casetrace');
+  await runRows(page, 'running').waitFor();
+
+  await chooseDuring(row, 'Delete run', () => underWay.end('cancelled', large.summary));
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await runRows(page, 'cancelled').waitFor();
+
+  // A new run needs the whole list drawn again, and in that instant the editor knows no row.
+  await chooseDuring(row.last(), 'Delete run', () => store([{ case: 'alone' }]));
+  await page.getByText('Delete which run?').waitFor();
+  await editor.screenshot('runs-8-asked');
+  await editor.pick(large.header.id);
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+
+  await row.last().locator('.monaco-tl-twistie').click();
+  await expect
+    .poll(async () => (await runRows(page).locator('.label-name').allInnerTexts()).slice(0, 5), PATIENCE)
+    .toEqual(['alone', 'shop', 'shop', 'case-202', 'case-1']);
+  await editor.press('End');
+  await runRows(page, '2 more results').click();
+  await expect.poll(() => editor.press('End').then(() => runRows(page, 'case-201').count()), PATIENCE).toBe(1);
 });
