@@ -20,7 +20,6 @@ import { countLineBreaks, lineStart } from '../core/suite/yaml/lines';
 import type { Json } from '../core/util/json';
 import { markAt } from './cursor';
 import { problemsOf, toDiagnostic } from './diagnostics';
-import { allowToolFixes } from './live/allow-tools';
 import type { SourceFile } from './source-file';
 
 const MOST_PROBLEMS = 20;
@@ -38,7 +37,7 @@ export function quickFixes(file: SourceFile, range: Range, client: ClientCapabil
   const canCreateFiles = client.workspace?.workspaceEdit?.resourceOperations?.includes('create') === true;
   const start = file.document.offsetAt({ line: range.start.line, character: 0 });
   const end = file.document.offsetAt({ line: range.end.line, character: Infinity });
-  const fixes = problemsOf(file)
+  return problemsOf(file)
     .filter((each) => each.start <= end && each.end >= start)
     .slice(0, MOST_PROBLEMS)
     .flatMap((each) =>
@@ -52,7 +51,6 @@ export function quickFixes(file: SourceFile, range: Range, client: ClientCapabil
           isPreferred: index === 0,
         })),
     );
-  return [...fixes, ...allowToolFixes(file, range.start.line)];
 }
 
 function remedy(title: string, file: SourceFile, ...edits: (Edit | undefined)[]): Remedy[] {

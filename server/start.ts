@@ -15,6 +15,7 @@ import { complete } from './completion/complete';
 import { foldingRanges } from './folding';
 import { hover } from './hover';
 import { codeLenses, lensesFollowViewport, resolveLens } from './lenses';
+import { allowToolFixes } from './live/allow-tools';
 import { inlayHints } from './live/inlay-hints';
 import { definition, prepareRename, references, rename } from './navigation';
 import {
@@ -124,7 +125,12 @@ function answerRequests(connection: Connection, workspace: Workspace, publisher:
   );
   connection.onPrepareRename(atCursor(prepareRename));
   connection.onRenameRequest(atCursor((file, offset, { newName }) => rename(workspace, file, offset, newName)));
-  connection.onCodeAction(inFile((file, { range }) => quickFixes(file, range, publisher.capabilities)));
+  connection.onCodeAction(
+    inFile((file, { range }) => [
+      ...quickFixes(file, range, publisher.capabilities),
+      ...allowToolFixes(file, range.start.line, workspace.openFiles),
+    ]),
+  );
   connection.onExecuteCommand(({ command, arguments: given }) => {
     const place: unknown = given?.[0];
     if (command !== SELECT_COMMAND || !Location.is(place)) return null;

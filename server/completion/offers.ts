@@ -89,8 +89,9 @@ function isInputs(place: Place | undefined): boolean {
 /** What other cases have under this key of `inputs`. `typed` is the word at the cursor, which is counted too. */
 export function inputValueOffers(file: SourceFile, { key, parent }: Place, typed: string): Offer[] {
   if (!key || !isInputs(parent)) return [];
+  // With numbers in the list, Enter after a new 1 would take a known 10.
   return knownValues(file, key.text)
-    .filter(([value, cases]) => cases > 1 || String(value) !== typed)
+    .filter(([value, cases]) => typeof value !== 'number' && (cases > 1 || String(value) !== typed))
     .map(([value, cases]) => ({
       ...nameOffer(String(value), CompletionItemKind.Value, plural(cases, 'case')),
       snippet: escapeSnippet(flowText(value)),

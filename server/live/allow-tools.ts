@@ -14,22 +14,21 @@ import { liveCase } from './live-case';
 
 const MOST_NAMED = 5;
 
-/** An `allowed_tools` check where it is written, and the cases to hold it against. */
+/** An `allowed_tools` check where it is written, and the calls of the results that fail it. */
 interface Site {
   home: SourceFile;
   piece: Piece;
   check: Use;
-  cases: PlacedCase[];
+  calls: string[];
   where: string;
 }
 
 /** Fixes that add the tools that failed `allowed_tools` to its list: on the check's lines, and on a case's id. */
-export function allowToolFixes(file: SourceFile, line: number): CodeAction[] {
-  if (!file.project.hasRuns || file.document.kind !== 'suite') return [];
-  return sitesAt(file, line).flatMap((site) => fixesFor(file, site));
+export function allowToolFixes(file: SourceFile, line: number, openFiles: SourceFile[]): CodeAction[] {
+  return file.project.hasRuns ? sitesAt(file, line, openFiles).flatMap(fixesFor) : [];
 }
 
-function sitesAt(file: SourceFile, line: number): Site[] {
+function sitesAt(file: SourceFile, line: number, openFiles: SourceFile[]): Site[] {
   const [piece] = file.document.piecesBetween(line, line) as [Piece];
   const isHere = ({ start, end }: Span) => positionIn(piece, start).line <= line && line <= positionIn(piece, end).line;
   const allowing = (checks: Use[]) => checks.filter(({ key }) => key === allowedTools.key);
@@ -38,22 +37,31 @@ function sitesAt(file: SourceFile, line: number): Site[] {
   const own = cases.flatMap((placed) =>
     allowing(placed.reading.checks)
       .filter((check) => named.includes(placed) || isHere(check))
-      .map((check) => ({ home: file, piece, check, cases: [placed], where: 'in this case' })),
+      .map((check) => ({
+        home: file,
+        piece,
+        check,
+        calls: failingCalls(file, [placed], check),
+        where: 'in this case',
+      })),
   );
   const inherited = file.context.layers.flatMap((layer) => {
     const home = file.config?.name === layer.file ? file.config : file;
-    const where = home === file ? 'in this suite' : `in ${CONFIG_NAME}`;
+    const isConfig = home.document.kind === 'config';
+    const suites = isConfig ? openFiles.filter(({ config }) => config === home) : [file];
     return allowing(layer.settings.checks).map((check) => {
-      const isOnCheck = layer.piece === piece && isHere(check);
-      return { home, piece: layer.piece, check, cases: isOnCheck ? eagerCases(file) : named, where };
+      const calls =
+        layer.piece === piece && isHere(check)
+          ? suites.flatMap((suite) => failingCalls(suite, eagerCases(suite), check))
+          : failingCalls(file, named, check);
+      return { home, piece: layer.piece, check, calls, where: isConfig ? `in ${CONFIG_NAME}` : 'in this suite' };
     });
   });
   return [...own, ...inherited];
 }
 
-function fixesFor(file: SourceFile, { home, piece, check, cases, where }: Site): CodeAction[] {
-  const called = new Set(cases.flatMap((placed) => callsThatFail(file, placed, check)));
-  const strays = [...called].filter((name) => name !== '' && !(check.options as string[]).includes(name));
+function fixesFor({ home, piece, check, calls, where }: Site): CodeAction[] {
+  const strays = [...new Set(calls)].filter((name) => name !== '' && !(check.options as string[]).includes(name));
   const list = strays.length > 0 ? listOf(home.document, piece, check) : undefined;
   if (!list) return [];
   const fix = (what: string, names: string[]): CodeAction => ({
@@ -68,13 +76,15 @@ function fixesFor(file: SourceFile, { home, piece, check, cases, where }: Site):
 }
 
 /** The names of all calls in the results where the check now fails. */
-function callsThatFail(file: SourceFile, placed: PlacedCase, check: Use): string[] {
-  const live = liveCase(file, placed);
-  if (!live) return [];
-  const entries =
-    live.parts.find(({ at }) => at === check)?.entries ?? live.inherited[file.context.checks.indexOf(check)];
-  return live.results
-    .filter(({ result }) => entries?.some(({ config, status }) => config === result.config && status === 'fail'))
+function failingCalls(file: SourceFile, cases: PlacedCase[], check: Use): string[] {
+  const inherited = file.context.checks.indexOf(check);
+  return cases
+    .flatMap((placed) => liveCase(file, placed) ?? [])
+    .flatMap((live) => {
+      const entries = live.inherited[inherited] ?? live.parts.find(({ at }) => at === check)?.entries ?? [];
+      const failing = entries.filter(({ status }) => status === 'fail').map(({ config }) => config);
+      return live.results.filter(({ result }) => failing.includes(result.config));
+    })
     .flatMap(({ run, result }) => result.attempts.map((attempt) => file.project.body(run, attempt).trace))
     .flatMap((trace) => (trace.error === undefined ? toolCalls(trace).map(({ name }) => name) : []));
 }

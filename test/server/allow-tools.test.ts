@@ -19,7 +19,7 @@ async function fixesAfterRun(marked, defaults = '') {
     const actions = await file.ask('codeAction', { range, context: { diagnostics: [] } });
     return Object.fromEntries(actions.map(({ title, edit }) => [title, applied(edit)]));
   };
-  return { file, ask, fixes: await ask() };
+  return { file, open, ask, fixes: await ask() };
 }
 
 test('each tool that failed the check can be allowed, or all of them, and then the case passes', async () => {
@@ -57,6 +57,16 @@ test("a case's id has the fix for each list that it fails, casetrace.yaml's too"
     'Allow "refund" in this case': { [NAME]: suite.replace('[]', '[refund]') },
     'Allow "refund" in casetrace.yaml': { 'casetrace.yaml': `${TARGET}checks: [allowed_tools: [find, refund]]\n` },
   });
+});
+
+test("casetrace.yaml's list has the fix too, for the suites that are open", async () => {
+  const defaults = 'checks: [allowed_tools: [find]]\n';
+  const { open } = await fixesAfterRun(`¦cases:\n${calling('a', 'refund')}`, defaults);
+  const config = open('casetrace.yaml', `${TARGET}¦${defaults}`);
+  const range = { start: config.position, end: config.position };
+  expect(await config.ask('codeAction', { range, context: { diagnostics: [] } })).toMatchObject([
+    { title: 'Allow "refund" in casetrace.yaml', edit: { changes: { [config.uri]: [{ newText: ', refund' }] } } },
+  ]);
 });
 
 test('a list that comes through aliases is edited at its anchor', async () => {

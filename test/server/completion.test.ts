@@ -200,6 +200,7 @@ describe("a suite's own inputs", () => {
   test('have their short values offered, the most used first, and text stays text', async () => {
     expect((await offered(`${NEXT}user: b¦\n`)).labels).toEqual(['ann', 'bob']);
     expect((await offered(`${NEXT}zip: ¦\n`)).accept('007')).toBe(`${NEXT}zip: "007"\n`);
+    expect((await offered('- inputs: { n: 10 }\n- inputs: { n: ¦ }\n')).labels).toEqual([]);
     expect((await offered(`${NEXT}note: ¦\n`)).labels).toEqual([]);
   });
 
