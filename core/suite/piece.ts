@@ -1,6 +1,7 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Json } from '../util/json';
 import { lintPiece } from './lints/local';
+import { withNestedCase } from './lints/nested-case';
 import { isError, problem, type Code, type Problem, type Span } from './problems';
 import { readCase, readUses, type CaseReading, type Uses } from './read/cases';
 import { explainIssues, STOCK_MESSAGE } from './read/issues';
@@ -62,23 +63,24 @@ function blankReading(text: string, { problems, broken, anchors, borrowed, expan
 
 export function readPiece(text: string, kind: FileKind, scope: Scope, advice: boolean): Reading {
   const reading = readParsed(text, parseYaml(text, scope), kind, advice);
-  if (!reading.broken) return reading;
-  const guessed = { ...reading, marks: reading.marks.map((mark) => ({ ...mark, guessed: true })) };
-  // While an anchor is renamed, each keystroke breaks every case that uses it.
-  const lacksAnchor = [...reading.borrowed].some(([name, anchor]) => !anchor && /^[\w-]+$/.test(name));
-  return lacksAnchor || text.length > LONGEST_SALVAGED
-    ? guessed
-    : { ...guessed, ...findingsAround(guessed, kind, scope) };
+  if (reading.broken) Object.assign(reading, findingsAround(reading, kind, scope));
+  if (isCase(text, kind)) reading.problems = withNestedCase(reading.problems, text);
+  return reading;
+}
+
+function isCase(text: string, kind: FileKind): boolean {
+  return kind === 'suite' && /^\uFEFF?(?:\s*#[^\n]*\n)*\s*-\s/.test(text);
 }
 
 /** The problems and the names in the parts of a broken piece that can be read for certain. */
-function findingsAround(
-  { text, problems, marks }: Reading,
-  kind: FileKind,
-  { anchors }: Scope,
-): Pick<Reading, 'problems' | 'marks'> {
-  const isCase = kind === 'suite' && /^\uFEFF?(?:\s*#[^\n]*\n)*\s*-\s/.test(text);
-  const keys = [...((isCase ? caseShape : rootOf(kind, false).shape).fields?.keys() ?? [])];
+function findingsAround(reading: Reading, kind: FileKind, { anchors }: Scope): Pick<Reading, 'problems' | 'marks'> {
+  const { text, problems } = reading;
+  const marks = reading.marks.map((mark) => ({ ...mark, guessed: true }));
+  // While an anchor is renamed, each keystroke breaks every case that uses it.
+  const lacksAnchor = [...reading.borrowed].some(([name, anchor]) => !anchor && /^[\w-]+$/.test(name));
+  if (lacksAnchor || text.length > LONGEST_SALVAGED) return { problems, marks };
+
+  const keys = [...((isCase(text, kind) ? caseShape : rootOf(kind, false).shape).fields?.keys() ?? [])];
   const scope = { anchors, room: LONGEST_SALVAGED };
   const { text: filled, gaps, faults, repeats } = salvage(text, keys, scope);
   const rest = readParsed(filled, { ...parseYaml(filled, scope), problems: repeats }, kind, false);

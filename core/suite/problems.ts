@@ -18,6 +18,7 @@ export const CODES = {
   'invalid-regex': ['error', 'A regular expression does not compile.'],
   'invalid-schema': ['error', 'A JSON Schema is not valid.'],
   'text-after-comma': ['error', 'A comma cut a plain text short inside `{ }`, or a figure in two inside `[ ]`.'],
+  'misplaced-case': ['error', 'A case is indented into the one above it.'],
   'misplaced-outputs': ['error', "A case's expectations are indented into its `inputs`."],
   'invalid-defaults': ['error', "The suite's casetrace.yaml has errors."],
   'internal-error': ['error', 'Casetrace itself failed on this file, which is therefore not checked.'],

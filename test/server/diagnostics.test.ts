@@ -75,6 +75,13 @@ const ROWS = [
   ['text-after-comma', withChecks('called: { tool: a, args: { prices: [«$1,299»] } }'), 'one figure', '"$1,299"'],
   ['text-after-comma', withOutputs('assertions: [Greets, «Bonus: says $1,299»]'), 'one figure', '"Bonus: says $1,299"'],
   ['text-after-comma', GOOD.replace('{ query: Hi }', '\n      <<: { query: «Red, or blue» }'), '{ }', '"Red, or blue"'],
+  ['text-after-comma', withChecks('contains: { text: «$1,299, at most», turn: 1 }'), '{ }', '"$1,299, at most"'],
+  ['unknown-key', withChecks('called: { tool: a, «tims» }'), 'Did you mean "times"?'],
+  ['yaml-syntax', withChecks('contains: «[a, b»', 'max_steps: 3'), 'This [ is not closed'],
+  ['yaml-syntax', withChecks('called: «{ tool: a, args: { b: c }»'), 'This { is not closed'],
+  ['yaml-syntax', withChecks('contains: «"a»', 'max_steps: 3'), 'This " is not closed'],
+  ['yaml-syntax', `${GOOD}\n       # Why\n       «forbidden: [Swears]»\n`, 'does not line up'],
+  ['yaml-syntax', `${GOOD}    metadata:\n      goal: Why\n\n      «- refusal»\n`, 'does not line up'],
   ['text-in-comment', GOOD.replace('{ query: Hi }', '\n      colour: «#ff0000»'), 'a comment', '"#ff0000"'],
   ['text-after-comma', `x-a: &a [$1,299]\n${withChecks('contains: «*a»')}`, '"$1,299". Put the text in quotes where'],
   ['text-after-comma', `x-a: [&a $1,299]\n${withChecks('contains: «*a»')}`, '"$1,299"'],
@@ -142,6 +149,17 @@ async function fixesIn(text, files) {
   const actions = await file.ask('codeAction', { range, context: { diagnostics: [] } });
   return actions.map(({ edit }) => applied(edit));
 }
+
+test.each([
+  ['checks', GOOD, 6],
+  ['metadata', `${GOOD}    metadata:\n      goal: Why\n`, 4],
+  ['a text', `${GOOD}    metadata:\n      goal: Why\n`, 6],
+])('a case that is typed into the %s above it is moved out', async (_name, above, depth) => {
+  const next = GOOD.replace('cases:', '').replace('id: a', 'id: b');
+  const text = above + next.replace(/^ /gm, ' '.repeat(depth + 1));
+  expect(await (await editor()).open('a.cases.yaml', text).problems()).toEqual(['misplaced-case: - id: b']);
+  expect(await fixesIn(text)).toEqual([{ 'a.cases.yaml': above + next }]);
+});
 
 test('text lost to a comment is put back in quotes', async () => {
   expect(await fixesIn(withAssertion('Bonus: names order #123 too'))).toEqual([

@@ -293,5 +293,5 @@ test('grading an old run again does not make its traces the latest', async () =>
   const file = open(NAME);
   expect(await file.verdicts()).toEqual(['- id: a  => pass', '- contains: 90 W  => pass']);
   expect((await file.ask('codeLens')).at(-1).command.title).toBe('Last run: pass (passed 1 of the last 2)');
-  expect((await cli(['compare', before.run, 'latest'])).stdout).toContain('Both sides hold the same traces');
+  expect((await cli(['compare', before.run, regraded.run])).stdout).toContain('Both sides hold the same traces');
 });

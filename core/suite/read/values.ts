@@ -55,16 +55,20 @@ export class ValueReader {
 
   private map(node: MapNode, shape: Shape): JsonObject {
     const entries: [string, Json][] = [];
+    let isAfterCut = false;
     for (const { key, value } of node.entries) {
       const field = shape.fields?.get(key.text) ?? shape.rest;
       if (!field) {
+        if (isAfterCut && isEmpty(value)) continue;
         if (shape === this.root && key.text.startsWith('x-')) continue;
         this.problems.push(this.unknownKey(key, shape));
         this.misspelt.add(node);
       } else if (shape.role === 'evaluator' && isEmpty(value)) {
         entries.push([key.text, {}]);
       } else if (!isEmpty(value) || !isEmptySection(field, shape)) {
-        entries.push([key.text, this.read(value, field, !isReportedAsKey(value.cut?.key, node, shape))]);
+        const mindsCut = !isMeantAsKey(value.cut?.key, node, shape, field);
+        isAfterCut = mindsCut && value.cut?.by === 'comma';
+        entries.push([key.text, this.read(value, field, mindsCut)]);
       }
     }
     // This keeps `__proto__` an ordinary key, which assignment would not.
@@ -99,9 +103,10 @@ export function missingSpace(word: ScalarNode, keys: string[]): Problem | undefi
   return problem('yaml-syntax', word, `Put a space after "${key}:".`, fix);
 }
 
-/** The words after a comma are an error of their own as an unknown key, or as a known one with no value. */
-function isReportedAsKey(key: string | undefined, node: MapNode, { rest, fields }: Shape): boolean {
-  return key !== undefined && (!rest || fields?.has(key) === true) && entryOf(node, key) !== undefined;
+/** The words after a comma may be a key of this map that is misspelt or has no value yet, which is an error of its own. */
+function isMeantAsKey(key: string | undefined, node: MapNode, { rest, fields }: Shape, before: Shape): boolean {
+  if (key === undefined || !fields || !entryOf(node, key)) return false;
+  return rest ? fields.has(key) : !before.text || nearest(key, fields.keys()) !== undefined;
 }
 
 /** A heading such as `checks:` with nothing under it yet is the same as none. */

@@ -52,10 +52,7 @@ function salvageSection(section: string, scope: Scope): Omit<Salvage, 'repeats'>
     const fault = parsed.problems.find(({ code }) => code !== 'duplicate-key');
     if (!fault) return { text, gaps, faults, parsed };
     faults.push(fault);
-    const own = lineAt(text, fault.start);
-    // An open bracket or quote is noticed on the line after it.
-    const above = lineAt(text, text.slice(0, own.start).trimEnd().length);
-    const mended = withoutValue(text, own, scope) ?? withoutValue(text, above, scope);
+    const mended = withoutValue(text, fault.start, scope);
     if (!mended) break;
     text = mended.text;
     gaps.push(mended.line);
@@ -63,12 +60,9 @@ function salvageSection(section: string, scope: Scope): Omit<Salvage, 'repeats'>
   return { text: withoutSection(section), gaps: [{ start: 0, end: section.length - 1 }], faults: faults.slice(0, 1) };
 }
 
-function lineAt(text: string, offset: number): Span {
-  return { start: lineStart(text, offset), end: lineEnd(text, offset) };
-}
-
 /** Only where the value is broken whatever stands around it, and no line below may be a part of it. */
-function withoutValue(text: string, line: Span, scope: Scope): { text: string; line: Span } | undefined {
+function withoutValue(text: string, offset: number, scope: Scope): { text: string; line: Span } | undefined {
+  const line = { start: lineStart(text, offset), end: lineEnd(text, offset) };
   const typed = text.slice(line.start, line.end);
   const [, dashes = '', key = '', value = ''] = VALUE_OF_LINE.exec(typed) ?? [];
   const filled = dashes + key + 'x'.repeat(value.length);

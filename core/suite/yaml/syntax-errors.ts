@@ -1,10 +1,14 @@
 import type { YAMLError } from 'yaml';
 import { problem, replacement, type Problem } from '../problems';
 import { lineEnd, lineStart } from './lines';
+import type { Written } from './written';
 
 /** A line's dashes and key, then its value. */
 export const VALUE_OF_LINE = /^(\s*(?:- +)*)([a-z_]+: +)?(\S.*)$/;
 const ENV_IN_FLOW = /(?<=[:,[] *)[^\s"',[{][^\s"',[]*(?<=\$\{env:\w+\}[^\s"',[\]}]*)/;
+const MISSING_CLOSER = /(?<=end with a )[\]}]|(?<=^Missing closing )["']/;
+const OPENERS: Record<string, string> = { ']': '[', '}': '{' };
+const OUT_OF_LINE = /start at the same column|^A block sequence may not/;
 
 /** Indentation that looks right on screen, and is not spaces. */
 export function wrongIndent(text: string, offset: number): Problem | undefined {
@@ -17,7 +21,7 @@ export function wrongIndent(text: string, offset: number): Problem | undefined {
 }
 
 /** The parser's error, in words that name the usual cause. */
-export function explainSyntaxError(error: YAMLError, text: string): Problem {
+export function explainSyntaxError(error: YAMLError, text: string, root: Written | undefined): Problem {
   const [start, end] = error.pos.map((offset) => Math.min(offset, text.length)) as [number, number];
   const from = lineStart(text, start);
   const line = text.slice(from, Math.min(lineEnd(text, start), from + 2000)).trimEnd();
@@ -52,6 +56,22 @@ export function explainSyntaxError(error: YAMLError, text: string): Problem {
     return quote(variable.index, variable[0], 'Inside [ ] or { }, text with ${env:NAME} needs quotes.');
   }
 
+  const closer = MISSING_CLOSER.exec(error.message)?.[0];
+  const open = closer && root && openAt(root, start, OPENERS[closer] ?? closer, text);
+  if (open) {
+    const message = `This ${text[open.start]} is not closed. End it with ${closer}, and indent any further lines that it has.`;
+    return problem('yaml-syntax', { start: open.start, end: lineEnd(text, open.start) }, message);
+  }
+  if (OUT_OF_LINE.test(error.message)) {
+    const first = start + Math.max(0, text.slice(start).search(/^ *[^\s#]/m));
+    const span = { start: first + text.slice(first).search(/\S|$/), end: lineEnd(text, first) };
+    return problem(
+      'yaml-syntax',
+      span,
+      'This line does not line up with a key or a dash above it. Check its indentation.',
+    );
+  }
+
   const [, dashes = '', key = '', value = ''] = VALUE_OF_LINE.exec(line) ?? [];
   const valueAt = dashes.length + key.length;
   const hasValue = (key !== '' || dashes.includes('-')) && start >= from + valueAt;
@@ -74,4 +94,15 @@ export function explainSyntaxError(error: YAMLError, text: string): Problem {
     return say('This line needs to be "key: value", or to start with "- ". Check its colon and its indentation.');
   }
   return say(`This is not valid YAML. ${error.message}.`);
+}
+
+/** The parser notices what is left open only where it ends, which is often on another line. */
+function openAt(node: Written, end: number, opener: string, text: string): Written | undefined {
+  const parts =
+    node.kind === 'list' ? node.items : node.kind === 'map' ? node.pairs.flatMap(({ key, value }) => [key, value]) : [];
+  for (const part of parts) {
+    const found = openAt(part, end, opener, text);
+    if (found) return found;
+  }
+  return node.end === end && text[node.start] === opener ? node : undefined;
 }

@@ -20,10 +20,8 @@ export function readThoroughly(text: string): { root?: Written; fault?: Problem 
   const errors = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (second) errors.push(new YAMLParseError([second.range[0], second.range[0] + 3], 'MULTIPLE_DOCS', ''));
   const [first] = errors.sort((a, b) => a.pos[0] - b.pos[0]);
-  return {
-    root: document.contents ? convert(document.contents, text) : undefined,
-    fault: first && explainSyntaxError(first, text),
-  };
+  const root = document.contents ? convert(document.contents, text) : undefined;
+  return { root, fault: first && explainSyntaxError(first, text, root) };
 }
 
 /** The library's own stages, run by hand so that deep nesting is refused before it is built. */
