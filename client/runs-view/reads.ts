@@ -24,7 +24,7 @@ export const RUNS_VIEW_CALLS = {
         return { id, fault: error.message };
       }
     }),
-  resultsPage(source: StoreSource, id: string, from: number) {
+  resultsPage: (source: StoreSource, id: string, from: number) => {
     const { results, damage } = source.run(id);
     return {
       damage: from === 0 ? damage.slice(0, PAGE) : [],

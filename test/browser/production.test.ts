@@ -10,8 +10,8 @@ const list = (page) => page.getByRole('listbox', { name: 'Conversations' });
 const rows = (page) => list(page).getByRole('option');
 const questions = (page) => textsOf(rows(page).locator('.clip').and(page.locator('div:first-child > .codicon + *')));
 
-async function openProduction({ cli, path }, options) {
-  expect(await cli(['report', '--html', 'report.html'])).toMatchObject({ exitCode: 0 });
+async function openProduction({ cli, path, run = 'latest' }, options) {
+  expect(await cli(['report', run, '--html', 'report.html'])).toMatchObject({ exitCode: 0 });
   const page = await openFile(path('report.html'), options);
   await button(page, 'Production').click();
   await list(page).waitFor();
@@ -34,8 +34,7 @@ test('each figure of a report opens the conversations that it counts, drift incl
   const folder = await hotel();
   const { run } = await folder.json(['grade']);
   await folder.cli(['run']);
-  await folder.cli(['grade', run]);
-  const page = await openProduction(folder);
+  const page = await openProduction({ ...folder, run });
   const behind = {
     '1 rated up': ['Find a room in Lisbon'],
     'Thumbs down: 50%, 1 of 2': ['Book room 7 for Friday'],

@@ -69,10 +69,9 @@ export const run = hostTests({
   async 'Re-grade uses the unsaved checks, and calls no agent'() {
     await replace(suite, 'contains: deep', 'contains: fast');
     assert.deepEqual(await callsDuring(() => command('casetrace.regrade', lens('stock'))), []);
-    const results = new Store(shop)
-      .runIds()
-      .slice(0, 2)
-      .flatMap((id) => new Store(shop).read(id).results);
+    const results = [...new Store(shop).infos()]
+      .filter(({ header }) => header.kind === 'grade')
+      .flatMap(({ folder }) => new Store(shop).read(folder).results);
     assert.deepEqual(results.map(({ config, status }) => `${config}: ${status}`).sort(), ['deep: fail', 'fast: pass']);
   },
 
