@@ -50,6 +50,13 @@ test('a suite of 1,000 cases is listed in groups, runs whole or by group, and ou
     .first()
     .waitFor();
 
+  // An edit to the target outdates every result, and undoing it brings them all back.
+  await editor.goTo(2, 'module: { path: agent'.length + 3);
+  await editor.type('s');
+  await expectRows(page, 'large.cases.yaml · 1,000 edited (Failed)');
+  await editor.press('Backspace');
+  await expectResults();
+
   // A new case moves no other to another group, where it would lose its result.
   await editor.goTo(4);
   await editor.press('Enter');
