@@ -28,7 +28,7 @@ export function traceOfMessage({ contextValue = '' }: vscode.TestMessage): z.inf
 type Complaint = Pick<Verdict, 'at' | 'expected' | 'actual'> & { text: string };
 
 /** With a diff, the editor shows "actual != expected" in place of the reason, which would mislead for `contains`. */
-const LIKE_FOR_LIKE = new Set(['equals', 'called', 'sequence', 'allowed_tools']);
+const LIKE_FOR_LIKE = new Set(['equals', 'called', 'sequence']);
 
 function complaintsOf({ evaluator, status, reason, findings = [], at, expected, actual }: Verdict): Complaint[] {
   const unmet = status === 'fail' ? findings.filter((each) => findingStatus(each) === 'fail') : [];
