@@ -18,6 +18,14 @@ test.each([
   [{ done: true }, "[{'done': False}, {'done': True}]", 'pass'],
   [{ done: true }, [block('{"done":true}')], 'pass'],
   [{ done: true }, { content: [block('{"done":true}')], isError: false }, 'pass'],
+  [{ done: true }, [block('{"done":true}'), { type: 'image', data: 'AA==' }], 'pass'],
+  [{ done: true }, { content: [block('Done')], structuredContent: { done: true } }, 'pass'],
+  [{ done: true }, JSON.stringify('{"done":true}'), 'pass'],
+  [{ room: 'a\u00A0b' }, "{'room': 'a\\xa0b'}", 'pass'],
+  [{ done: true }, '{"id": "B1", "do', 'ungraded'],
+  ['Zürich', 'Result: {"city": "Z\\u00fcrich"}', 'pass'],
+  ['Zoë "x"', { body: JSON.stringify({ name: 'Zoë "x"' }) }, 'pass'],
+  ['"status": "placed"', { status: 'placed' }, 'pass'],
   [{ text: 'Done' }, { text: 'Done' }, 'pass'],
   [{ content: ['a'] }, { content: ['a'] }, 'pass'],
   [{ done: true }, { done: 'true' }, 'fail'],
@@ -46,6 +54,8 @@ test.each([
   [seen('Error: not yours', { status: 'ok' }), 'pass'],
   [seen(undefined, { status: 'error' }), 'pass'],
   [seen('{"error":"Not yours"}'), 'pass'],
+  [seen({ content: [block('Error: not yours')] }, { status: 'ok' }), 'pass'],
+  [seen("{'success': False, 'message': 'no'}", { status: 'ok' }), 'pass'],
   [seen('Not yours'), 'ungraded'],
   [seen(undefined), 'ungraded'],
 ])('a ban on success, for %j, is %s', (step, status) => {
@@ -54,6 +64,7 @@ test.each([
 
 test("a failed call's message is its result, and redacted text settles nothing", () => {
   expect(statusOf({ result: 'owner' }, seen(undefined, { status: 'error', error: 'Not the owner' }))).toBe('pass');
+  expect(statusOf({ result: { code: 7 } }, seen(null, { status: 'error', error: '{"code":7}' }))).toBe('pass');
   for (const result of ['sk-12345678', { key: 'sk-12345678' }]) {
     expect(statusOf({ result, times: 0 }, seen({ key: '[redacted]' }), { redacted: true })).toBe('ungraded');
   }
@@ -78,7 +89,7 @@ test('the ban that is made from a result fails on that result', () => {
   });
   fc.assert(
     fc.property(outputs, (output) => {
-      fc.pre(typeof output !== 'string' || output.trim() !== '');
+      fc.pre(typeof output !== 'string' || !/^[\s"]*$/.test(output));
       const { key, options } = checkOfCall('not_returned', seen(output));
       expect(check({ [key]: options }, { steps: [seen(output)] }).status).toBe('fail');
     }),

@@ -1,6 +1,5 @@
 import { hasFailed } from '../../trace/queries';
-import { readOutput } from '../../trace/read/message/parts';
-import { parseStructure } from '../../trace/read/tool-input';
+import { layersOf } from '../../trace/read/tool-result';
 import type { Step, Trace } from '../../trace/trace';
 import { escapeRegExp, oneLine } from '../../util/format';
 import { asText, isObject, type Json, type JsonObject } from '../../util/json';
@@ -49,40 +48,42 @@ function hasArguments(trace: Trace, call: Step, args: JsonObject): Fit {
   return call.input === undefined ? (unseenArguments(trace, call) ?? false) : includes(trace, call.input, args);
 }
 
-/** What a tool gave back, parsed, and then what is inside it if that is a list of content blocks, as MCP sends. */
-function layersOf({ output, error }: Step): Json[] {
-  const unpack = (value: Json) => (typeof value === 'string' ? (parseStructure(value) ?? value) : value);
-  const given = output === undefined ? error : output;
-  if (given === undefined) return [];
-  const outer = unpack(given);
-  const blocks = isObject(outer) ? outer.content : outer;
-  const inner = Array.isArray(blocks) ? readOutput(blocks) : undefined;
-  return inner === undefined || inner === blocks ? [outer] : [outer, unpack(inner)];
+export function resultOf({ output, error }: Step): Json | undefined {
+  const [outer, inner = outer] = layersOf(output ?? error ?? output);
+  return inner;
 }
 
-export function resultOf(call: Step): Json | undefined {
-  return layersOf(call).at(-1);
+const ESCAPE = /\\{1,8}(?:u([\da-f]{4})|x([\da-f]{2})|(["'/])|n)/gi;
+
+/** JSON and Python have their own spelling of accents, quotes and line breaks, and their own spacing. */
+function plainly(text: string): string {
+  return text
+    .replace(ESCAPE, (_all, unit?: string, byte?: string, mark = '\n') => {
+      const code = unit ?? byte;
+      return code ? String.fromCharCode(parseInt(code, 16)) : String(mark);
+    })
+    .replace(/(?<=["'][:,]) /g, '');
 }
 
 function hasText(trace: Trace, call: Step, text: string): Fit {
   const stored = [asText(call.output), call.error ?? ''];
-  // JSON has its own spelling of quotes and line breaks, and Python's has one of accents too.
-  const places = [...new Set([...stored, ...layersOf(call).map(asText)])].flatMap((each) => visibleParts(trace, each));
-  const found = [text, JSON.stringify(text).slice(1, -1)].some((wanted) => findText(wanted, places) !== undefined);
-  return found || (hidesSecret(trace, stored) && HINGES_ON_SECRET);
+  const parts = [...stored, asText(resultOf(call))].flatMap((each) => visibleParts(trace, each));
+  const found = findText(text, parts) ?? findText(plainly(text), parts.map(plainly));
+  return found !== undefined || (hidesSecret(trace, stored) && HINGES_ON_SECRET);
 }
 
 function hasFields(trace: Trace, call: Step, fields: JsonObject): Fit {
   const fit = (result: Json) => {
     if (typeof result !== 'string') return includes(trace, result, fields);
     // An object that was printed, or cut short, has its fields where code cannot compare them.
-    const names = (key: string) => new RegExp(`${escapeRegExp(key)}["']?\\s*[:=]`).test(result);
+    const names = (key: string) => new RegExp(`${escapeRegExp(key)}\\\\*["']?\\s*[:=]`).test(result);
     return (
-      Object.keys(fields).every(names) &&
+      (/^[\s[]*\{\s*["']/.test(result) || Object.keys(fields).every(names)) &&
       `The result of ${nameStep(call)} is not JSON: ${oneLine(result)}. Give \`result\` as text to look for.`
     );
   };
-  return any(layersOf(call).flatMap((layer) => (Array.isArray(layer) ? layer.map(fit) : fit(layer))));
+  const layers = [...layersOf(call.output), ...layersOf(call.error)];
+  return any(layers.flatMap((layer) => (Array.isArray(layer) ? layer.map(fit) : fit(layer))));
 }
 
 function hasResult(trace: Trace, call: Step, result: string | JsonObject): Fit {

@@ -55,8 +55,7 @@ const schema = z.union([
 ]);
 
 /** A diff of just the wanted fields. */
-function diffOf(wanted: string | JsonObject, actual: Json | undefined): Pick<Outcome, 'expected' | 'actual'> {
-  if (typeof wanted === 'string') return { expected: wanted, actual: oneLine(asText(actual), 2000) };
+function diffOf(wanted: JsonObject, actual: Json | undefined): Pick<Outcome, 'expected' | 'actual'> {
   const shown = isObject(actual)
     ? Object.fromEntries(Object.keys(wanted).flatMap((key) => (Object.hasOwn(actual, key) ? [[key, actual[key]]] : [])))
     : actual;
@@ -76,7 +75,7 @@ function nearMiss(trace: Trace, { tool, args = {}, result }: WantedCall, calls: 
   return {
     call,
     did: hasFailed(call) ? `failed: ${oneLine(failureOf(call)) || 'no message'}` : returned,
-    diff: result !== undefined && fitOf(trace, { tool, result }, call) === false ? diffOf(result, given) : {},
+    diff: isObject(result) && fitOf(trace, { tool, result }, call) === false ? diffOf(result, given) : {},
   };
 }
 

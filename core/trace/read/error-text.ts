@@ -1,4 +1,5 @@
 import { isObject, tryParseJson, type Json } from '../../util/json';
+import { parseStructure } from './tool-input';
 
 /** Many tools report a failure only in words, at the start of their result. */
 const ERROR_TEXT = new RegExp(
@@ -27,7 +28,7 @@ function saysSomething(value: Json | undefined): boolean {
 export function readsAsError(output: Json | undefined): boolean {
   if (typeof output === 'string') {
     const mayBeJson = output.length <= LONGEST_ERROR_OBJECT && MAY_HOLD_ERROR.test(output);
-    const parsed = mayBeJson ? tryParseJson(output) : undefined;
+    const parsed = mayBeJson ? (tryParseJson(output) ?? parseStructure(output)) : undefined;
     return parsed === undefined ? ERROR_TEXT.test(output.slice(0, 200)) : readsAsError(parsed);
   }
   // A list is data, unless it is the one text block of an MCP result.
@@ -35,6 +36,7 @@ export function readsAsError(output: Json | undefined): boolean {
   if (isObject(block)) return another === undefined && block.type === 'text' && readsAsError(block.text);
   if (!isObject(output)) return false;
   if (output.isError === true || output.is_error === true) return true;
+  if (Array.isArray(output.content) && readsAsError(output.content)) return true;
   const others = Object.keys(output).filter((key) => !ERROR_FIELD.test(key)).length;
   // A record with many fields, such as a job that was looked up, may have an error of its own.
   if (saysSomething(output.error)) return others <= 2;

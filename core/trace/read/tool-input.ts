@@ -27,7 +27,8 @@ function keywordsOf(input: Maybe): Maybe {
 
 function pythonAsJson(dict: string): string {
   try {
-    return jsonrepair(dict);
+    // JSON has no \x escape.
+    return jsonrepair(dict.replace(/\\(?:\\|x([\da-f]{2}))/g, (all, byte?: string) => (byte ? `\\u00${byte}` : all)));
   } catch {
     return dict;
   }
