@@ -37,8 +37,14 @@ function startOfTurn(utterances: Utterance[], conversation: Message[]): number {
   const exact = users.filter(([, { text }]) => text === current);
   if (exact.length > 0) return (exact[said.filter((text) => text === current).length - 1] ?? exact.at(-1))?.[0] ?? 0;
   // The agent has wrapped the user's words in a prompt of its own.
-  const repeatsHistory = said.length > 1 && said.every((text, index) => users[index]?.[1].text.includes(text));
-  return repeatsHistory ? (users[said.length - 1]?.[0] ?? 0) : 0;
+  let start = -1;
+  for (const words of said) {
+    const next = users.find(([index, { text }]) => index > start && text.includes(words));
+    // A prompt that retells the earlier turns beside this one is this turn's own.
+    if (!next || (words !== current && next[1].text.includes(current ?? ''))) return 0;
+    [start] = next;
+  }
+  return Math.max(start, 0);
 }
 
 function fromMessages(messages: Json, conversation: Message[]): Trajectory {

@@ -65,3 +65,25 @@ test('steps of no known turn settle nothing about one', () => {
   const { status } = check({ called: { tool: 'book', turn: 1, times: 0 } }, { conversation, steps: [call('find')] });
   expect(status).toBe('ungraded');
 });
+
+test("earlier turns that come back in the agent's own wording are not counted again", async () => {
+  const { json } = project({
+    'agent.mjs': `export default ({ messages }) => ({
+      output: 'Done',
+      messages: [
+        { role: 'user', content: 'Context: a hotel' },
+        ...messages.filter(({ role }) => role === 'user').flatMap(({ content: name }) => [
+          { role: 'user', content: 'Q: ' + name },
+          { role: 'assistant', tool_calls: [{ id: name, type: 'function', function: { name, arguments: '{}' } }] },
+          { role: 'tool', tool_call_id: name, content: 'ok' },
+        ]),
+      ],
+    });`,
+    'a.cases.yaml': JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      checks: [{ sequence: { tools: ['find', 'book'], mode: 'exact' } }],
+      cases: [{ id: 'a', inputs: { turns: ['find', 'book'] } }],
+    }),
+  });
+  expect((await json(['run'])).results[0].status).toBe('pass');
+});
