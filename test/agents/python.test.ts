@@ -52,12 +52,14 @@ class Reply:
 def answer(request):
     case = request["case"]
     if case == "raises": raise KeyError("sku") from OSError("down")
+    if case == "library": __import__("json").loads("")
     if case == "exits": sys.exit("giving up")
     while case == "loops": pass
     return {"none": None, "nan": float("nan"), "opaque": object(), "fine": Reply(datetime.date(2027, 1, 2))}[case]`,
-    { timeout_ms: 3000, cases: casesFor('raises', 'exits', 'loops', 'none', 'nan', 'opaque', 'fine') },
+    { timeout_ms: 3000, cases: casesFor('raises', 'library', 'exits', 'loops', 'none', 'nan', 'opaque', 'fine') },
   );
   expect(cases.raises.trace.error).toMatch(/raised KeyError: 'sku'\nCaused by OSError: down\n.*agent.py", line 7/);
+  expect(cases.library.trace.error.match(/File .*/g)).toEqual([expect.stringContaining('agent.py')]);
   expect(cases.exits.trace.error).toMatch(/exited with code 1.\ngiving up/);
   expect(cases.loops.trace.error).toContain('timed out');
   expect(cases.none.trace.error).toContain('returned nothing');

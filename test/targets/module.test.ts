@@ -33,6 +33,7 @@ test('each fault costs one case, and a worker that dies or loops is replaced', a
        throws() { throw new TypeError('bad sku'); },
        exits() { console.error('giving up'); process.exit(4); },
        loops() { for (;;); },
+       odd() { throw Object.assign(new Error('odd', { cause: null }), { stack: 7 }); },
        nothing() {},
        forgets: () => ({ output: undefined, steps: [] }),
        unawaited: () => ({ output: Promise.resolve('x') }),
@@ -43,11 +44,12 @@ test('each fault costs one case, and a worker that dies or loops is replaced', a
      export default (request) => acts[request.case]();`,
     {
       timeout_ms: 3000,
-      cases: casesFor('throws', 'exits', 'loops', 'nothing', 'forgets', 'unawaited', 'streams', 'huge', 'fine'),
+      cases: casesFor('throws', 'odd', 'exits', 'loops', 'nothing', 'forgets', 'unawaited', 'streams', 'huge', 'fine'),
     },
     { concurrency: 1 },
   );
   expect(cases.throws.trace.error).toMatch(/threw TypeError: bad sku\n.*agent\.mjs:2/);
+  expect(cases.odd.trace.error).toBe('The agent threw Error: odd');
   expect(cases.exits.trace.error).toMatch(/exited with code 4.\ngiving up/);
   expect(cases.loops.trace.error).toContain('timed out');
   expect(cases.nothing.trace.error).toContain('returned nothing');
@@ -109,7 +111,7 @@ test("an SDK's error is told by its message, its cause and the user's own frames
   const sdk = `class ApiError extends Error {}
     export function ask() {
       const cause = Object.assign(new Error('no route'), { code: 'EHOSTDOWN' });
-      throw Object.assign(new ApiError('Connection error.', { cause }), { headers: { cookie: 'crumbs' } });
+      throw Object.assign(new ApiError('Connection error.', { cause }), { status: 429, headers: { cookie: 'crumbs' } });
     }`;
   const { trace } = await runSuite(
     { target: { module: { path: 'agent.mjs' } } },
@@ -121,8 +123,8 @@ test("an SDK's error is told by its message, its cause and the user's own frames
     },
   );
   expect(trace.error.split('\n')).toEqual([
-    'The agent threw ApiError: Connection error.',
-    'Caused by Error: no route (EHOSTDOWN)',
+    'The agent threw ApiError: Connection error. (status: 429)',
+    'Caused by Error: no route (code: EHOSTDOWN)',
     expect.stringMatching(/^ +at .*agent\.mjs:2/),
   ]);
 });

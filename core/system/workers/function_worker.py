@@ -54,10 +54,11 @@ def load(file, name):
 def describe(error):
     """The exception, what caused it, and the frames in the user's own files or else those in libraries."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
-    own = [frame for frame in frames if "-packages" + os.sep not in frame.filename]
+    library = os.path.dirname(os.__file__) + os.sep
+    own = [frame for frame in frames if "-packages" + os.sep not in frame.filename and not frame.filename.startswith(library)]
     lines = traceback.format_exception_only(type(error), error)
     cause = error.__cause__
-    why = [] if cause is None else ["Caused by %s: %s\n" % (type(cause).__name__, cause)]
+    why = [] if cause is None else ["Caused by " + traceback.format_exception_only(type(cause), cause)[-1]]
     return "".join(lines[-1:] + lines[:-1] + why + traceback.format_list((own or frames)[-4:])).rstrip()
 
 

@@ -2,23 +2,26 @@ import { inspect } from 'node:util';
 
 const MOST_FRAMES = 4;
 const MOST_CAUSES = 3;
+const LONGEST_FACT = 200;
 const FRAME = /^\s+at /;
 const OURS = new URL('.', import.meta.url).href;
 
-/** Its class and message, and a code that the message lacks. An SDK's error also holds whole requests, which stay out. */
+/** Its class, its message and the short facts that this lacks. An SDK's error also holds whole requests, which stay out. */
 function headline(error: unknown): string {
-  if (!(error instanceof Error)) return typeof error === 'string' ? error : inspect(error, { depth: 2 });
+  if (!(error instanceof Error)) return typeof error === 'string' ? error : inspect(error, { depth: 0 });
   const lines = inspect(error, { depth: 0 }).split('\n');
   const firstFrame = lines.findIndex((line) => FRAME.test(line));
   const text = firstFrame < 0 ? String(error) : lines.slice(0, firstFrame).join('\n');
-  return 'code' in error && typeof error.code === 'string' && !text.includes(error.code)
-    ? `${text} (${error.code})`
-    : text;
+  const facts = Object.entries(error)
+    .filter(([, value]) => typeof value === 'string' || typeof value === 'number')
+    .filter(([, value]) => String(value).length <= LONGEST_FACT && !text.includes(String(value)))
+    .map(([key, value]) => `${key}: ${String(value)}`);
+  return facts.length > 0 ? `${text} (${facts.join(', ')})` : text;
 }
 
 /** The frames in the user's own files, or where there are none, those in libraries. */
 function framesOf(error: unknown): string[] {
-  const stack = error instanceof Error ? (error.stack ?? '') : '';
+  const stack = error instanceof Error ? String(error.stack) : '';
   const frames = stack.split('\n').filter((line) => FRAME.test(line) && !line.includes(OURS) && !/\bnode:/.test(line));
   const own = frames.filter((line) => !line.includes('node_modules'));
   return (own.length > 0 ? own : frames).slice(0, MOST_FRAMES);
@@ -31,7 +34,7 @@ function causeOf(error: unknown): unknown {
 /** What was thrown, what caused it, and where. */
 export function describeThrown(error: unknown): string {
   const lines = [headline(error)];
-  for (let cause = causeOf(error); cause !== undefined && lines.length <= MOST_CAUSES; cause = causeOf(cause)) {
+  for (let cause = causeOf(error); cause != null && lines.length <= MOST_CAUSES; cause = causeOf(cause)) {
     lines.push(`Caused by ${headline(cause)}`);
   }
   return [...lines, ...framesOf(error)].join('\n');
