@@ -96,3 +96,9 @@ test('one slip that breaks a case is one error', async () => {
   expect(broken.length).toBeGreaterThan(100);
   expect(broken.filter(({ problems }) => problems.length > 1)).toEqual([]);
 });
+
+test('a stray character in the margin is one error', async () => {
+  const { open } = await editor();
+  const problems = await open(NAME, SUITE.replace('    outputs:', ']   outputs:')).problems();
+  expect(problems.filter((each) => SYNTAX.test(each))).toHaveLength(1);
+});

@@ -103,13 +103,13 @@ test('a phone number keeps its plus, and a sentence takes what an alias stands f
 
 test('what an alias stands for stays as typed', () => {
   const { suite } = load(`x-texts: &texts [1.10, 007]
-x-data: &data { zip: 02134, sizes: [100,200] }
+x-data: &data { zip: 02134, sizes: [100,200], row: [A1,100] }
 x-block: &block |
   Sorry
 cases:
   - { id: a, inputs: { <<: *data }, outputs: { checks: [contains: *texts, not_contains: *block] } }
 `);
-  expect(suite.cases[0].inputs).toEqual({ zip: '02134', sizes: [100, 200] });
+  expect(suite.cases[0].inputs).toEqual({ zip: '02134', sizes: [100, 200], row: ['A1', 100] });
   expect(suite.cases[0].grading.checks.map(({ options }) => options)).toEqual([['1.10', '007'], 'Sorry']);
 });
 

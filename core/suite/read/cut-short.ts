@@ -4,6 +4,9 @@ import { problem, replacement, type Problem } from '../problems';
 import { isFree, type Shape } from '../schema/shape';
 import { isEmpty, textOf, type Cut, type Node } from '../yaml/tree';
 
+/** As `$1` and `up to 1` do. In data, [A1,100] is a name and a number. */
+const ENDS_IN_FIGURE = /[\s\p{Sc}]\d{1,3}$/u;
+
 /** What is wrong with a value that YAML ended early, where it is read as `shape`. */
 export function cutShort(node: Node, cut: Cut, shape: Shape, value: Json): Problem | undefined {
   if (node.kind !== 'scalar' && typeof value !== 'string') return undefined;
@@ -26,7 +29,8 @@ export function cutShort(node: Node, cut: Cut, shape: Shape, value: Json): Probl
       );
     case 'figure': {
       const message = `Inside [ ], a comma makes two items of one figure in ${shown}. Put the text in quotes${where}, or a space after the comma.`;
-      return isText ? problem('text-after-comma', at, message, fix) : undefined;
+      const isCut = isText && (!isFree(shape) || ENDS_IN_FIGURE.test(text));
+      return isCut ? problem('text-after-comma', at, message, fix) : undefined;
     }
     case 'colon': {
       const message = `YAML reads ${shown} as a key and a value, so its anchor stands for "${oneLine(text, 40)}" alone. Put the text in quotes${where}.`;

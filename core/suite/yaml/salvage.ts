@@ -21,8 +21,8 @@ export interface Salvage {
 
 /** Each costs a parse of its section. */
 const MOST_BROKEN_LINES = 5;
-/** The indentation and the dash before the first key. */
-const MARGIN = /^\uFEFF?( *(?:- +)?)(?=[\w<"'])/m;
+/** The indentation and the dash of the first line that is not blank or a comment. */
+const MARGIN = /^\uFEFF?( *(?:- +)?)(?=[^\s#])/m;
 
 /** `keys` are those of the map that the text holds, alone or as a list's item. */
 export function salvage(text: string, keys: string[], scope: Scope): Salvage {
