@@ -96,7 +96,11 @@ function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): st
   const id = /^[\w./-]{1,80}$/.test(after.case) ? after.case : 'ID';
   const command = quote(`casetrace run --case ${id} --repeats ${repeats}`);
   const soFar = fewer > 1 ? `The repeats of ${formatRepeats(open, quote)} are too few to single it out. ` : '';
-  return `${soFar}To test one case by itself, run this with the old agent and with the new, and compare the two runs: ${command}`;
+  const how =
+    before.config === after.config
+      ? 'with the old agent and with the new, and compare the two runs'
+      : 'and compare the two entries again';
+  return `${soFar}To test one case by itself, run this ${how}: ${command}`;
 }
 
 /** Whether the pairs that were not edited show a real change. */

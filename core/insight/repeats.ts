@@ -24,7 +24,9 @@ export function testRepeats({ before, after }: Pair, candidates: number): Repeat
   const restsOnJudge = worse.attempts.some(failsByJudgeAlone);
   const countedOf = ({ attempts }: Result) =>
     restsOnJudge
-      ? [...groupBy(attempts, ({ status, preview }) => status + preview).values()].flatMap((alike) => alike.slice(0, 1))
+      ? [...groupBy(attempts, (each) => each.status + (each.answer_fingerprint ?? each.preview)).values()].flatMap(
+          (alike) => alike.slice(0, 1),
+        )
       : attempts;
   const [low, high] = [countedOf(worse), countedOf(better)];
   const triesOf = (result: Result, counted: Attempt[]) => counted.length + attemptsDue(result) - result.attempts.length;

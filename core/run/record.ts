@@ -1,5 +1,6 @@
 import type { Body, Stats, VerdictSummary } from '../store/records';
 import type { AttemptRecord } from '../store/writer';
+import { fingerprint } from '../system/fingerprint';
 import { addUsage, countedSteps, hasFailed, RETRY_STORM_CALLS, retryStorms, toolCalls } from '../trace/queries';
 import type { ResultKey } from '../trace/result-key';
 import { attemptStatus } from '../trace/status';
@@ -77,6 +78,7 @@ export function recordAttempt(
 ): AttemptRecord {
   const body = redactor.body(graded);
   const { trace, verdicts } = body;
+  const isJudged = verdicts.some(({ by }) => by === 'judge');
   const summary = {
     suite,
     case: caseId,
@@ -84,6 +86,7 @@ export function recordAttempt(
     attempt,
     status: attemptStatus(verdicts),
     preview: trace.output === null ? null : truncate(trace.output, PREVIEW_LENGTH),
+    answer_fingerprint: isJudged ? fingerprint(trace.output) : undefined,
     verdicts: verdicts.map(summarizeVerdict),
     stats: statsOf(trace, figures),
     judge_usage: addUsage(verdicts.map((verdict) => verdict.usage)),

@@ -120,6 +120,8 @@ export const attemptSchema = resultKeySchema.extend({
   status: statusSchema,
   /** The start of the answer. */
   preview: z.string().nullable(),
+  /** Where a judge read the answer. Attempts with the same one may share its verdict. */
+  answer_fingerprint: z.string().optional(),
   verdicts: z.array(verdictSummarySchema),
   stats: statsSchema,
   judge_usage: usageSchema.optional(),

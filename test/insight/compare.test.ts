@@ -131,7 +131,11 @@ test('two entries of one matrix compare, and a slip in a name is caught', async 
     { case: 'a', config: 'careful', attempts: 'p' },
   ]);
   const entries = ['compare', 'latest', '--base-config', 'naive', '--new-config'];
-  expect(await json([...entries, 'careful', '--markdown', 'change.md'])).toMatchObject({ fixed: ['a'], regressed: [] });
+  expect(await json([...entries, 'careful', '--markdown', 'change.md'])).toMatchObject({
+    fixed: ['a'],
+    regressed: [],
+    advice: expect.stringContaining('compare the two entries again'),
+  });
   expect(read('change.md')).toContain('From 0% to 100%');
   expect(read('change.md')).toContain('Before: contains: It is a fail.');
   expect(await cli([...entries, 'carefull'])).toMatchObject({
@@ -178,7 +182,8 @@ test('repeats of one answer are one reading by the judge, and a re-grade is no n
   ];
   const same = await compared(...['fail', 'pass'].map((status) => judged(status, () => status)));
   expect(same).toMatchObject({ settled: [], advice: expect.stringContaining('they count once') });
-  expect((await compared(judged('fail', String), judged('pass', String))).settled).toHaveLength(1);
+  const long = (attempt) => 'Well. '.repeat(99) + attempt;
+  expect((await compared(judged('fail', long), judged('pass', long))).settled).toHaveLength(1);
 
   const { store, json } = projectWithRuns();
   const { id, created_at } = store(among(1, 'fffff')).header;
