@@ -17,7 +17,7 @@ export function defineOutcomeFlags(command: Command): void {
 
 /** A re-grade or a resumed run keeps the place of its traces, where the user may expect it to be `latest`. */
 function printWhetherLatest({ header: { id } }: Run, store: Store): void {
-  const [latest] = store.runIds();
+  const latest = store.latestId();
   if (latest !== id) print(colors.dim(`"latest" is still ${latest}, so name this run by its id: casetrace show ${id}`));
 }
 

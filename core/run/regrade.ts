@@ -141,10 +141,15 @@ function suitesToday(source: Run, suites: readonly Suite[], root: string): Map<s
 
 /** A re-grade that was cut short holds only some of the traces, so the run that it was made from stands in for it. */
 function sourceOf(store: Store, name: string): Run {
-  const { header, state } = store.info(name);
-  const [parent = ''] = header.parents ?? [];
-  const standsIn = header.kind === 'grade' && state !== 'finished' && store.runIds().includes(parent);
-  return standsIn ? sourceOf(store, parent) : store.read(name);
+  const run = store.read(name);
+  const { kind, selection, parents: [parent = ''] = [] } = run.header;
+  if (kind !== 'grade' || run.state === 'finished' || !store.runIds().includes(parent)) return run;
+  const whole = sourceOf(store, parent);
+  if (!selection) return whole;
+  // Its suite may have moved since.
+  const selected = new Set(run.results.map((result) => keyOf({ ...result, suite: '' })));
+  const results = whole.results.filter((result) => selected.has(keyOf({ ...result, suite: '' })));
+  return { ...whole, header: { ...whole.header, selection }, results };
 }
 
 /** Grades a stored run's traces as the suites stand today, as a new run and with no call to the agent. */
@@ -208,7 +213,9 @@ export async function regradeRun(
       // The commit says which agent made the traces.
       git: header.git,
       ran_at: whenRan(header),
-      selection: selectionFingerprint(tasks, source.results.length - gone.length) ?? header.selection,
+      // That of a shard is no shard to merge, and no whole run either.
+      selection:
+        selectionFingerprint(tasks, header.shard ? Infinity : source.results.length - gone.length) ?? header.selection,
       parents: [header.id],
       imported: header.imported,
       graded_by: header.imported ? onlySuite(suites).file : undefined,

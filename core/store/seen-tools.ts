@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { toolCalls } from '../trace/queries';
-import { codeOf, UserError } from '../util/errors';
 import { isObject, tryParseJson } from '../util/json';
+import { skippingDamage } from './damage';
 import { FILES } from './layout';
 import { parseRecord, readLines } from './reader';
 import { attemptSchema } from './records';
@@ -59,15 +59,5 @@ export class SeenTools {
         this.names.add(name);
       }
     }
-  }
-}
-
-/** A damaged run only makes the suggestions fewer. It is reported where it is opened. */
-export function skippingDamage<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof UserError || codeOf(error) !== undefined) return undefined;
-    throw error;
   }
 }

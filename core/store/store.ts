@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { fingerprint } from '../system/fingerprint';
 import { keyOf } from '../trace/result-key';
 import { UserError } from '../util/errors';
-import { FILES, isRunId, newRunId, STORE_FOLDER } from './layout';
+import { FILES, isRunId, newRunId, originOf, STORE_FOLDER } from './layout';
 import { isBeingWritten, lock, unlock } from './lock';
 import { readBody, readHeader, readRun, readRunInfo } from './reader';
 import {
@@ -15,6 +15,7 @@ import {
   type RunHeader,
   type RunInfo,
 } from './records';
+import { skippingDamage } from './damage';
 import { cannotStore, keyFirst, RunWriter } from './writer';
 
 export type NewRun = Omit<RunHeader, 'version' | 'id' | 'created_at'>;
@@ -60,9 +61,17 @@ export class Store {
     return folder;
   }
 
+  /** The newest run. A re-grade that is unfinished gives way to a finished grading of the same traces. */
+  latestId(): string | undefined {
+    const ids = this.runIds();
+    const gradings = ids.filter((id) => originOf(id) === originOf(ids[0] ?? ''));
+    const isFinished = (id: string) => skippingDamage(() => readRunInfo(this.folderOf(id)))?.state === 'finished';
+    return (gradings.length > 1 ? gradings.find(isFinished) : undefined) ?? ids[0];
+  }
+
   resolve(name: string): string {
     if (name === 'latest') {
-      const [latest] = this.runIds();
+      const latest = this.latestId();
       if (!latest) throw new UserError(`There are no runs in ${this.root} yet. Start one with "casetrace run".`);
       return this.folderOf(latest);
     }
@@ -150,11 +159,11 @@ export class Store {
     rmSync(folder, { recursive: true, force: true });
   }
 
-  /** All runs but the newest `keep` and those under way. */
+  /** All runs but the newest `keep`, those under way, and that of a kept re-grade, which may lack some of its traces. */
   prunable(keep: number): string[] {
-    return this.runIds()
-      .slice(keep)
-      .filter((id) => !isBeingWritten(this.folderOf(id)));
+    const ids = this.runIds();
+    const origins = new Set(ids.slice(0, keep).map(originOf));
+    return ids.slice(keep).filter((id) => !origins.has(id) && !isBeingWritten(this.folderOf(id)));
   }
 
   /** Makes the store's folder, which keeps itself out of git. */

@@ -56,7 +56,7 @@ test('an import and a merge are the latest, though their traces are older than t
 });
 
 test('a re-grade that was killed hides no verdict, and grading it again takes all the traces', async () => {
-  const { root, json } = shop({ repeats: 3 });
+  const { root, json, latest } = shop({ repeats: 3 });
   const store = new Store(root);
   const whole = await json(['run']);
   const { run: killed } = await json(['grade', '--concurrency', '1']);
@@ -67,7 +67,24 @@ test('a re-grade that was killed hides no verdict, and grading it again takes al
   const pastOf = (id) => [...new History(store).of(SUITE, id)].map(({ run, result }) => [run.header.id, result.status]);
   expect(pastOf('a')).toEqual([[killed, 'fail']]);
   expect(pastOf('b')).toEqual([[whole.run, 'fail']]);
-  expect(await json(['grade', 'latest'])).toMatchObject({ state: 'finished', summary: { fail: 2 } });
+  expect(await latest()).toBe(whole.run);
+  expect(await json(['grade', killed])).toMatchObject({ state: 'finished', summary: { fail: 2 } });
+
+  const { run: selected } = await json(['grade', '--case', 'b']);
+  writeFileSync(join(store.folderOf(selected), 'attempts.jsonl'), '');
+  rmSync(join(store.folderOf(selected), 'end.json'));
+  expect((await json(['grade', selected])).results).toMatchObject([{ case: 'b', status: 'fail' }]);
+  await json(['runs', '--prune', '1']);
+  expect(store.runIds()).toEqual([await latest(), whole.run]);
+});
+
+test('a re-grade of a shard is not taken for a whole run', async () => {
+  const { cli, json } = shop();
+  await json(['run']);
+  await json(['grade', (await json(['run', '--shard', '1/2'])).run]);
+  expect((await cli(['report'])).stdout).toContain('no result changed');
+  await json(['run']);
+  expect((await json(['report'])).trend.map(({ summary }) => summary.total)).toEqual([2, 2]);
 });
 
 test('a re-grade of an unfinished run is no baseline', async () => {
