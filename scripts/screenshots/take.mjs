@@ -50,7 +50,6 @@ test("the README's pictures", async () => {
   const editor = await openEditor(folder, {
     settings: SETTINGS,
     viewport: { width: 1640, height: 1000 },
-    scale: 1.25,
   });
   const panel = editor.panel();
   await editor.openFile('catalog.cases.yaml');
