@@ -5,20 +5,27 @@ import { asText, isObject, type Json, type JsonObject } from '../util/json';
 
 export type CheckKind = 'called' | 'called_with' | 'not_called' | 'not_succeeded' | 'not_returned';
 
-const LONGEST_RESULT = 200;
+const LONGEST_BANNED = 200;
 
-/** The result's fields, or its start where it is long or holds a secret, which no later result would repeat as stored. */
-function resultToBan(call: Step): string | JsonObject {
+/** The fields of a call's result that a later result could repeat: not those that are long, or had a secret taken out. */
+export function fieldsToBan(call: Step): [string, Json][] {
   const result = resultOf(call);
-  const text = asText(result);
-  const start = text.slice(0, LONGEST_RESULT).replace(/[\uD800-\uDBFF]$/, '');
-  const shown = text.includes(REDACTED) ? start.slice(0, text.indexOf(REDACTED)) : start;
-  if (shown.trim() === '') throw new UserError(`The result of step ${call.id} has no text to look for.`);
-  return isObject(result) && shown === text && text !== '{}' ? result : shown;
+  return Object.entries(isObject(result) ? result : {}).filter((field) => {
+    const text = asText(field);
+    return text.length <= LONGEST_BANNED && !text.includes(REDACTED);
+  });
 }
 
-/** The check that holds a case to a call in its trace, or keeps it from one. */
-export function checkOfCall(kind: CheckKind, call: Step): { key: string; options: Json } {
+function resultToBan(call: Step, keys?: readonly string[]): string | JsonObject {
+  const fields = fieldsToBan(call).filter(([key]) => keys?.includes(key) ?? true);
+  if (fields.length > 0) return Object.fromEntries(fields);
+  const [shown = ''] = asText(resultOf(call)).split(REDACTED);
+  if (shown.trim() === '') throw new UserError(`The result of step ${call.id} has no text to look for.`);
+  return shown.slice(0, LONGEST_BANNED).replace(/[\uD800-\uDBFF]$/, '');
+}
+
+/** The check that holds a case to a call in its trace, or keeps it from one. `keys` picks among a result's fields. */
+export function checkOfCall(kind: CheckKind, call: Step, keys?: readonly string[]): { key: string; options: Json } {
   const { name: tool, input } = call;
   switch (kind) {
     case 'called':
@@ -30,6 +37,6 @@ export function checkOfCall(kind: CheckKind, call: Step): { key: string; options
     case 'not_succeeded':
       return { key: 'called', options: { tool, succeeded: true, times: 0 } };
     case 'not_returned':
-      return { key: 'called', options: { tool, result: resultToBan(call), times: 0 } };
+      return { key: 'called', options: { tool, result: resultToBan(call, keys), times: 0 } };
   }
 }

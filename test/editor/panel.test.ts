@@ -144,10 +144,13 @@ cases:
   await detail.getByRole('button', { name: 'Must not succeed' }).click();
   await editor.page.locator('.statusbar').getByText('Ln 9,').waitFor();
 
-  await runAgain(agent('unknown', { cancelled: ['B1'] }));
+  await runAgain(agent('unknown', { cancelled: ['B1'], at: '09:41' }));
   await panel.getByText('does not show whether cancel_booking at step 1 succeeded').waitFor();
   await detail.getByRole('button', { name: 'Must not return this' }).click();
-  await editor.page.locator('.view-line', { hasText: 'result:' }).waitFor();
+  await editor.pick('cancelled');
+  await editor.screenshot('fields-to-ban');
+  await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await detail.getByText('Added “Must not return this”').waitFor();
   await editor.screenshot('banned-outcome');
 
   await runAgain(agent('unknown', { error: 'Not yours' }));

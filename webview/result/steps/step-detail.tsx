@@ -1,13 +1,9 @@
-import type { CheckKind } from '../../../core/draft/from-call';
 import type { StepKind } from '../../../core/trace/trace';
 import { formatCost, formatDuration, listed } from '../../../core/util/format';
-import { isObject } from '../../../core/util/json';
 import type { Sought } from '../../content/sought';
 import type { Reading } from '../../content/value';
 import type { AnswerOf } from '../../protocol/queries';
-import { intend } from '../../shell/connection';
 import { useQuery } from '../../shell/use-query';
-import { Button } from '../../ui/controls';
 import { StatusIcon } from '../../ui/icon';
 import { Paged } from '../../ui/paged';
 import { Loaded, Notice } from '../../ui/states';
@@ -16,6 +12,7 @@ import { durationOf } from '../data/outline';
 import { isEditable, useInspection } from '../inspection';
 import { describeUsage } from '../spending';
 import { SourceLink } from '../verdicts/evidence';
+import { AddCheck } from './add-check';
 import { KindIcon, KINDS } from './kinds';
 
 const MOST_TOOLS_LISTED = 200;
@@ -27,26 +24,6 @@ function partsOf(kind: StepKind): Record<'input' | 'output', [string, Reading]> 
   if (kind === 'tool') return { input: ['Arguments', 'data'], output: ['Result', 'data'] };
   if (kind === 'retrieval') return { input: ['Query', 'data'], output: ['Documents', 'documents'] };
   return { input: ['Input', 'prose'], output: ['Output', 'prose'] };
-}
-
-function AddCheck({ step }: { step: Detail }) {
-  const { ref } = useInspection();
-  const args = step.input?.value;
-  const button = (check: CheckKind, text: string) => (
-    <Button label={`Add to the case's YAML`} onClick={() => intend({ kind: 'addCheck', ref, step: step.id, check })}>
-      {text}
-    </Button>
-  );
-  return (
-    <div class="add-check" role="group" aria-label="Add a check">
-      <span class="muted">Add a check:</span>
-      {button('called', 'Must call')}
-      {isObject(args) && Object.keys(args).length > 0 && button('called_with', 'Must call with these arguments')}
-      {button('not_called', 'Must not call')}
-      {step.status === 'ok' && !step.failed && button('not_succeeded', 'Must not succeed')}
-      {step.status === 'unknown' && step.output && !step.failed && button('not_returned', 'Must not return this')}
-    </div>
-  );
 }
 
 function Facts({ step }: { step: Detail }) {
