@@ -57,7 +57,7 @@ const DEFINITIONS = {
   },
   loop_rate: {
     label: 'Loops',
-    meaning: 'Attempts that made one call three times or more',
+    meaning: 'Attempts that made one call three times or more in a turn',
     needs: TRAJECTORY,
     behind: 'Looped',
     format: formatPercent,
@@ -66,7 +66,7 @@ const DEFINITIONS = {
   },
   retry_rate: {
     label: 'Retries',
-    meaning: 'Tool calls that repeat an earlier one with the same arguments',
+    meaning: 'Tool calls that repeat an earlier one of their turn, with the same arguments',
     needs: 'recorded tool calls',
     behind: 'Repeated a call',
     format: formatPercent,

@@ -2,6 +2,7 @@ import { groupBy, sumKnown } from '../util/collections';
 import { asText, canonicalJson } from '../util/json';
 import { readsAsError } from './read/error-text';
 import type { Step, Trace, Usage } from './trace';
+import { turnsIn } from './turns';
 
 export const RETRY_STORM_CALLS = 3;
 
@@ -14,11 +15,13 @@ export function countedSteps(trace: Trace): Step[] {
   return trace.steps.filter(({ kind }) => kind === 'llm' || kind === 'tool' || kind === 'retrieval');
 }
 
-/** Each set of calls to one tool with the same arguments that has at least `limit` members. */
+/** Each set of calls to one tool with the same arguments that has at least `limit` members. A new question is no retry. */
 export function retryStorms(trace: Trace, limit = RETRY_STORM_CALLS): Step[][] {
   const calls = toolCalls(trace);
   if (calls.length < limit) return [];
-  const identical = groupBy(calls, (step) => canonicalJson([step.name, step.input]));
+  // Where the user spoke once, an agent's own `turn` counts something else.
+  const hasTurns = turnsIn(trace).length > 1;
+  const identical = groupBy(calls, (step) => canonicalJson([step.name, step.input, hasTurns && step.turn]));
   return [...identical.values()].filter((same) => same.length >= limit);
 }
 

@@ -87,3 +87,18 @@ test("earlier turns that come back in the agent's own wording are not counted ag
   });
   expect((await json(['run'])).results[0].status).toBe('pass');
 });
+
+test('the same look-up after each new question is no retry, and three in one turn are', async () => {
+  const { json } = project({
+    'agent.mjs': `export default ({ messages }) => ({
+      output: 'Done',
+      steps: [...messages.at(-1).content].map((_, index) => ({ name: 'list', input: {}, turn: index + 1 })),
+    });`,
+    'a.cases.yaml': JSON.stringify({
+      target: { module: { path: 'agent.mjs' } },
+      checks: [{ no_retry_storm: true }],
+      cases: [['a', 'b', 'c'], ['a', 'bbb'], ['aaa']].map((turns) => ({ id: turns.join('-'), inputs: { turns } })),
+    }),
+  });
+  expect((await json(['run'])).results.map(({ status }) => status)).toEqual(['pass', 'fail', 'fail']);
+});

@@ -84,7 +84,7 @@ export const validArgs = defineCheck({
     const gap =
       unseenSteps(context.trace) ??
       (unread[0] && unseenArguments(context.trace, unread[0])) ??
-      (undeclared[0] && `There is no schema for ${nameStep(undeclared[0])}. Declare its parameters under \`tools\`.`);
+      (undeclared[0] && `There is no schema for ${nameStep(undeclared[0])}. Declare its parameters under "tools".`);
     return passUnless(gap, `Checked the arguments of ${plural(checked.length, 'call')}.`);
   },
 });
@@ -99,7 +99,7 @@ function hiddenStorm(trace: Trace, limit: number): string | undefined {
 export const noRetryStorm = defineCheck({
   key: 'no_retry_storm',
   kind: 'tools',
-  description: `No tool was called ${RETRY_STORM_CALLS} or more times with the same arguments.`,
+  description: `No tool was called ${RETRY_STORM_CALLS} or more times with the same arguments in one turn.`,
   example: 'no_retry_storm: true',
   snippet: 'no_retry_storm: true',
   schema: z.union([flag, z.strictObject({ calls: z.int().min(2).describe('How many identical calls make a storm.') })]),
