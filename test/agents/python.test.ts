@@ -90,6 +90,18 @@ test("a function in a package runs in the project's virtual environment", async 
   expect(trace.output).toBe(home.path('.venv'));
 });
 
+test("an adapter in a subfolder imports the agent from the project's root", async () => {
+  const { json } = project({
+    'agent.py': 'def chat(text): return text.upper()',
+    'evals/adapter.py': 'from agent import chat\ndef answer(request): return chat(request["inputs"]["query"])',
+    'evals/a.cases.yaml': JSON.stringify({
+      target: { python: { path: 'adapter.py', function: 'answer' } },
+      cases: casesFor('hi'),
+    }),
+  });
+  expect((await json(['run'])).results[0].output).toBe('HI');
+});
+
 test('its model calls are recorded by the proxy, at 16 at once', async () => {
   const { url } = await toolModel({ together: 16 });
   const { all } = await runPython(

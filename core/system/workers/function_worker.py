@@ -116,8 +116,10 @@ def send(line):
 
 
 def main():
-    file, name = sys.argv[1:]
+    file, name, root = sys.argv[1:]
     sys.argv[:] = [file]
+    # An adapter in evals/ imports the agent from the project's root. It comes last, so that it shadows nothing.
+    sys.path.append(root)
     try:
         function = load(file, name)
     except Exception as error:

@@ -22,9 +22,8 @@ const WINDOWS = process.platform === 'win32';
 const PYTHON_START = "import os; exec(os.environ.pop('CASETRACE_WORKER'))";
 
 /** The nearest virtual environment within the project, else the active one, else the Python on the PATH. */
-function findPython({ file, env }: UserFunction): string {
+function findPython({ file, env }: UserFunction, root: string): string {
   const environments: (string | undefined)[] = [];
-  const root = findProjectRoot(dirname(file));
   for (let folder = dirname(file); ; folder = dirname(folder)) {
     environments.push(join(folder, '.venv'), join(folder, 'venv'));
     if (folder === root || folder === dirname(folder)) break;
@@ -40,8 +39,9 @@ export function launchOf(userFunction: UserFunction): { argv: string[]; env: Env
   const { language, file, name, interpreter } = userFunction;
   const env = forUserProgram(userFunction.env);
   if (language === 'python') {
+    const root = findProjectRoot(dirname(file));
     return {
-      argv: [interpreter ?? findPython(userFunction), '-u', '-c', PYTHON_START, file, name],
+      argv: [interpreter ?? findPython(userFunction, root), '-u', '-c', PYTHON_START, file, name, root],
       env: { ...env, CASETRACE_WORKER: pythonWorker, CASETRACE_SCOPE: attemptScope },
     };
   }
