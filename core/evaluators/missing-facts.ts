@@ -17,12 +17,12 @@ const BLIND_SPOTS: Record<BlindSpot, string> = {
 
 export function unseenSteps(trace: Trace, ...needed: BlindSpot[]): string | undefined {
   if (trace.coverage === 'unknown') {
-    const advice = 'Have the agent return `steps` or `messages`, or set `capture` on the target.';
+    const advice = 'Have the agent return "steps" or "messages", or set "capture" on the target.';
     return `No trajectory was recorded. ${trace.coverage_note ?? advice}`;
   }
   if (trace.coverage === 'partial') return `Some steps were not recorded. ${trace.coverage_note ?? ''}`.trim();
   const spot = needed.find((each) => trace.blind_to?.includes(each));
-  return spot && `${BLIND_SPOTS[spot]} Have the agent return \`steps\` that do.`;
+  return spot && `${BLIND_SPOTS[spot]} Have the agent return "steps" that do.`;
 }
 
 /** An answer is never marked down because its evidence was not captured. */

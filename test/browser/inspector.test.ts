@@ -288,6 +288,16 @@ test('a model call shows the tools that it could choose from', async () => {
   await textsOf(detail).toEqual(having('Tools on offer: refund, find'));
 });
 
+test('with no failure, the step that left a check ungraded is selected, and its JSON text reads as fields', async () => {
+  const step = { kind: 'tool', name: 'cancel', input: {}, output: '{"order": "R1"}' };
+  const { selected, rows } = await open({
+    trace: { steps: numbered([step, step]), coverage: 'complete' },
+    verdicts: [verdict('called', 'ungraded', { evidence: [{ step: 2 }] })],
+  });
+  await textsOf(selected).toEqual(['2']);
+  await textsOf(rows.last()).toEqual(having('order: R1'));
+});
+
 test('a conversation opens on the turn that failed, however early', async () => {
   const turns = [1, 2, 3, 4, 5, 6, 7];
   const { page, selected } = await open({

@@ -78,7 +78,7 @@ test('a verdict says what came instead', () => {
     evidence: [{ step: 1 }],
   });
   expect(check({ called: { tool: 'cancel', succeeded: true, times: 0 } }, { steps: [seen('Error: no')] }).reason).toBe(
-    'Found no call to cancel that succeeded, but step 1 failed: Error: no.',
+    'Found no call to cancel that succeeded. Instead, step 1 reported an error: Error: no.',
   );
 });
 
@@ -134,5 +134,5 @@ cases:
     ['fail', 'ungraded', 'fail'],
     ['pass', 'pass', 'pass'],
   ]);
-  expect(results[0].verdicts[1].reason).toContain('Check its `result` instead, which is {"cancelled":["B1"]}');
+  expect(results[0].verdicts[1].reason).toContain('Check its "result" instead, which is {"cancelled":["B1"]}');
 });

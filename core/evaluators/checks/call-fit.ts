@@ -79,7 +79,7 @@ function hasFields(trace: Trace, call: Step, fields: JsonObject): Fit {
     const names = (key: string) => new RegExp(`${escapeRegExp(key)}\\\\*["']?\\s*[:=]`).test(result);
     return (
       (/^[\s[]*\{\s*["']/.test(result) || Object.keys(fields).every(names)) &&
-      `The result of ${nameStep(call)} is not JSON: ${oneLine(result)}. Give \`result\` as text to look for.`
+      `The result of ${nameStep(call)} is not JSON: ${oneLine(result)}. Give "result" as text to look for.`
     );
   };
   const layers = [...layersOf(call.output), ...layersOf(call.error)];
@@ -97,7 +97,7 @@ function hasOutcome(call: Step, succeeded: boolean): Fit {
   if (call.output === undefined) return unseenResult(call);
   return (
     `The way this trace was recorded does not show whether ${nameStep(call)} succeeded. ` +
-    `Check its \`result\` instead, which is ${oneLine(asText(resultOf(call)))}.`
+    `Check its "result" instead, which is ${oneLine(asText(resultOf(call)))}.`
   );
 }
 

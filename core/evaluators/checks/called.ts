@@ -74,7 +74,7 @@ function nearMiss(trace: Trace, { tool, args = {}, result }: WantedCall, calls: 
   const returned = given === undefined ? 'succeeded' : `returned ${oneLine(asText(given))}`;
   return {
     call,
-    did: hasFailed(call) ? `failed: ${oneLine(failureOf(call)) || 'no message'}` : returned,
+    did: hasFailed(call) ? `reported an error: ${oneLine(failureOf(call)) || 'no message'}` : returned,
     diff: isObject(result) && fitOf(trace, { tool, result }, call) === false ? diffOf(result, given) : {},
   };
 }
@@ -86,7 +86,9 @@ function gradeCalls(trace: Trace, wanted: WantedCall, [min, max]: [number, numbe
   const gap = unseenSteps(trace);
   const most = gap ? Infinity : fits.filter((fit) => fit !== false).length;
   const isMet = sure.length >= min && most <= max;
-  if (!isMet && sure.length <= max && most >= min) return ungraded(gap ?? doubtIn(fits));
+  if (!isMet && sure.length <= max && most >= min) {
+    return ungraded(gap ?? doubtIn(fits), atSteps(toTool.filter((_, index) => typeof fits[index] === 'string')));
+  }
 
   const found = sure.length === 0 ? 'no call' : plural(sure.length, 'call');
   const where = sure.length > 0 ? `, at step ${listed(sure.map(({ id }) => String(id)))}` : '';
@@ -94,7 +96,7 @@ function gradeCalls(trace: Trace, wanted: WantedCall, [min, max]: [number, numbe
   const miss = sure.length === 0 && misses.length > 0 ? nearMiss(trace, wanted, misses) : undefined;
   if (isMet) {
     // A result that merely changed its form passes a ban too, so the user is shown what came instead.
-    const instead = miss ? `, but step ${miss.call.id} ${miss.did}` : '';
+    const instead = miss ? `. Instead, step ${miss.call.id} ${miss.did}` : '';
     return pass(`Found ${found} to ${describeWanted(wanted)}${where}${instead}.`, atSteps(miss ? [miss.call] : sure));
   }
   const demand = `Expected ${describeRange(min, max)} to ${describeWanted(wanted)}`;

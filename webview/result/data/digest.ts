@@ -15,9 +15,9 @@ const SENT_WHOLE = 200;
 const SCREENFUL = 50;
 const TEXT_LENGTH = 20_000;
 
-/** The step and the turn that the failed verdicts point at first. */
-function blameOf({ steps }: Trace, failed: readonly Verdict[]): Pick<Evidence, 'step' | 'turn'> {
-  const blamed = failed.flatMap(evidenceOf).find(({ step, turn }) => (step ?? turn) !== undefined);
+/** The step and the turn that these verdicts point at first. */
+function blameOf({ steps }: Trace, verdicts: readonly Verdict[]): Pick<Evidence, 'step' | 'turn'> {
+  const blamed = verdicts.flatMap(evidenceOf).find(({ step, turn }) => (step ?? turn) !== undefined);
   return { step: blamed?.step, turn: blamed?.turn ?? steps.find(({ id }) => id === blamed?.step)?.turn };
 }
 
@@ -41,6 +41,7 @@ export function digestOf({ trace, verdicts, exchanges = [], log, served_before =
   const turns = turnsIn(trace);
   const failed = inReadingOrder(verdicts).flatMap(({ verdict }) => (verdict.status === 'fail' ? verdict : []));
   const blame = blameOf(trace, failed);
+  const ungraded = verdicts.filter(({ status }) => status === 'ungraded');
   return {
     coverage,
     coverage_note,
@@ -62,7 +63,8 @@ export function digestOf({ trace, verdicts, exchanges = [], log, served_before =
     exchanges: exchanges.map(({ evaluator, replies }) => ({ evaluator, replies: replies.length })),
     /** The end of the log, which is where a crash is explained. */
     logEnd: log?.trim() ? log.slice(-2000).trimEnd().split('\n').slice(-8).join('\n') : undefined,
-    openingStep: openingStep(trace, blame, failed.length > 0),
+    openingStep:
+      failed.length > 0 ? openingStep(trace, blame, true) : openingStep(trace, blameOf(trace, ungraded), false),
     stepCount: trace.steps.length,
     firstRows: trace.steps.slice(0, trace.steps.length > SENT_WHOLE ? SCREENFUL : undefined).map(rowOf),
   };

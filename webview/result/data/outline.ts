@@ -17,6 +17,7 @@ export interface StepRow extends Pick<
 
 const PREVIEW_LENGTH = 140;
 const RESULT_LENGTH = 50;
+const LONGEST_PARSED = 5000;
 
 /** Markdown on one line, without its bold marks. */
 export const proseLine = (text: string) => oneLine(text, PREVIEW_LENGTH).replaceAll('**', '');
@@ -49,10 +50,14 @@ function callsIn(output: Json | undefined): string {
   return names.length > 0 ? `→ ${names.map(asText).join(', ')}` : '';
 }
 
+/** A result that came as JSON text reads as any other, unless it is too long to parse for one line. */
+const shortUnpacked = (value: Json | undefined) =>
+  typeof value === 'string' && value.length <= LONGEST_PARSED ? unpacked(value) : value;
+
 function previewOf(step: Step): string {
   const { kind, input, output } = step;
   if (kind === 'tool')
-    return [dataPreview(input), dataPreview(step.error ?? output, RESULT_LENGTH)]
+    return [dataPreview(input), dataPreview(step.error ?? shortUnpacked(output), RESULT_LENGTH)]
       .join(' → ')
       .replace(/ → $/, '')
       .trim();
