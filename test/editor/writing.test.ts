@@ -75,6 +75,22 @@ test('a key that is typed straight after its indentation is completed', async ()
   }
 });
 
+test('Enter straight after a word leaves no list open for the next Enter to take', async () => {
+  const editor = await openEditor(project({ [NAME]: `${FIRST}    metadata:\n      goal: Why` }).root);
+  await editor.openFile(NAME);
+  await editor.page.locator('.codelens-decoration', { hasText: 'Run case' }).waitFor();
+  await editor.press('ControlOrMeta+End');
+  // Enter has to fall between the answer to the space and the request that follows it, so each pause is tried.
+  for (let pause = 10; pause < 60; pause += 2) {
+    await editor.type(' so');
+    await editor.page.waitForTimeout(pause);
+    await editor.press('Enter');
+    await editor.page.waitForTimeout(350);
+    expect(await editor.page.locator('.suggest-widget.visible').count()).toBe(0);
+    for (const key of ['Shift+Home', 'Backspace', 'Backspace']) await editor.press(key);
+  }
+});
+
 test('"- new" after a blank line starts a case, at whatever indent Enter left', async () => {
   const { root, read } = project({ [NAME]: FIRST });
   const editor = await openEditor(root);
