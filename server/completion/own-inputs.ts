@@ -1,8 +1,8 @@
 import type { ShortValue } from '../../core/suite/tally';
+import { inputsNamedIn } from '../../core/target/kinds/placeholders';
 import type { SourceFile } from '../source-file';
 
 const MOST_OFFERED = 50;
-const PLACEHOLDER = /\{\{\s*inputs\.([^\s{}.[\]"\\]+)/g;
 
 /** A key of the suite's own under `inputs`. */
 export interface OwnInput {
@@ -13,8 +13,7 @@ export interface OwnInput {
 }
 
 export function ownInputs({ context, document }: SourceFile): OwnInput[] {
-  const body = JSON.stringify(context.settings.target?.http?.body ?? null);
-  const required = new Set([...body.matchAll(PLACEHOLDER)].flatMap(([, key]) => key ?? []));
+  const required = new Set(inputsNamedIn(context.settings.target?.http?.body ?? null));
   const { input } = document.tally;
   return [...new Set([...required, ...firstOf(input.keys())])]
     .filter((key) => key !== 'query' && key !== 'turns')

@@ -5,10 +5,21 @@ import { didYouMean } from '../../util/suggest';
 const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
 const ONLY_A_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`);
 
+const keysOf = (path: string): string[] => path.replace(/^\$(?=[.[]|$)/, '').match(/[^.[\]]+/g) ?? [];
+
+/** The keys of `inputs` that a body has a placeholder for. */
+export function inputsNamedIn(template: Json): string[] {
+  if (typeof template === 'object') return Object.values(template ?? {}).flatMap(inputsNamedIn);
+  return [...String(template).matchAll(PLACEHOLDER)].flatMap(([, path = '']) => {
+    const [root, key] = keysOf(path);
+    return root === 'inputs' && key !== undefined ? key : [];
+  });
+}
+
 /** What lies at a path such as `choices[0].message.content`. An index below zero counts from the end. */
 export function valueAt(root: Json | undefined, path: string): Json | undefined {
   let value = root;
-  for (const key of path.replace(/^\$(?=[.[]|$)/, '').match(/[^.[\]]+/g) ?? []) {
+  for (const key of keysOf(path)) {
     if (Array.isArray(value)) value = /^-?\d+$/.test(key) ? value.at(Number(key)) : undefined;
     else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
   }
