@@ -1,4 +1,8 @@
 import { LSPErrorCodes, ResponseError, type CodeLens, type Command } from 'vscode-languageserver';
+import { isDecided } from '../core/insight/results';
+import { tally } from '../core/trace/status';
+import type { Status } from '../core/trace/verdict';
+import { plural } from '../core/util/format';
 import { liveCase, type LiveCase } from './live/live-case';
 import { SMALL_SUITE } from './live/verdicts';
 import { LENS_COMMANDS, type LensArgument } from './protocol';
@@ -79,11 +83,22 @@ function resultCommands(
   return results.map((past) => {
     const { suite, case: id, config, status } = past.result;
     const recent = file.project.history.recent(suite, id, config, HISTORY_LENGTH);
-    const passes = recent.filter(({ result }) => result.status === 'pass').length;
     // Editors draw $(name) in a title as an icon.
     const name = config?.replaceAll('$(', '$ (') ?? 'Last run';
     const isOutdated = whole.some((now) => now.config === config && now.status !== status);
-    const history = recent.length > 1 ? ` (passed ${passes} of the last ${recent.length})` : '';
-    return open(`${name}: ${status}${isOutdated ? ', before edits' : ''}${history}`, past);
+    const history = describeHistory(recent.map(({ result }) => result));
+    return open(`${name}: ${status}${isOutdated ? ', before edits' : ''}${history && ` (${history})`}`, past);
   });
+}
+
+/** Of results, newest first. Errors before the first verdict are those of setting up, and are not named. */
+function describeHistory(recent: { status: Status }[]): string {
+  const sinceFirstVerdict = recent.slice(0, recent.findLastIndex(isDecided) + 1);
+  const [last, ...earlier] = sinceFirstVerdict;
+  if (!last || earlier.length === 0) return '';
+  const { pass, fail, error } = tally(isDecided(last) ? sinceFirstVerdict : earlier);
+  const passed = isDecided(last)
+    ? `passed ${pass} of the last ${pass + fail}`
+    : `earlier passed ${pass} of ${pass + fail}`;
+  return error > 0 ? `${passed}, not counting ${plural(error, 'error')}` : passed;
 }

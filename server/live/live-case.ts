@@ -4,7 +4,7 @@ import type { Surroundings } from '../../core/suite/diagnose';
 import { isError, type Span } from '../../core/suite/problems';
 import type { CaseReading } from '../../core/suite/read/cases';
 import { DEFAULTS } from '../../core/suite/schema/suite';
-import { foldStatuses, type PassRule } from '../../core/trace/status';
+import { foldStatuses, tally, type PassRule } from '../../core/trace/status';
 import type { Status } from '../../core/trace/verdict';
 import { UserError } from '../../core/util/errors';
 import type { JsonObject } from '../../core/util/json';
@@ -125,7 +125,8 @@ function fold(attempts: (Judgement | undefined)[], { result }: PastResult, rule:
   if (known.length === 0) return undefined;
   const { status, reason } = stale ??
     known.find((each) => each.status === folded) ?? { status: folded, reason: 'Too few repeats have a verdict.' };
-  const passes = statuses.filter((each) => each === 'pass').length;
-  const repeats = passes > 0 && passes < known.length ? `${passes} of ${known.length} passed` : undefined;
+  const { pass, fail, total } = tally(statuses.map((status) => ({ status })));
+  const undecided = pass + fail < total ? `, ${total - pass - fail} undecided` : '';
+  const repeats = pass > 0 && pass < total ? `${pass} of ${total} passed${undecided}` : undefined;
   return { config: result.config, status, reason, repeats };
 }

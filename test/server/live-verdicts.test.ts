@@ -279,6 +279,33 @@ test.each([
   expect(shown.map((line) => /=> (\w+)/.exec(line)[1])).toEqual(['ungraded', 'ungraded']);
 });
 
+test("a lens counts passes among verdicts, and names only the errors that came after the case's first", async () => {
+  const { cli, write, open, eventually } = await editor({
+    'casetrace.yaml': 'target: { module: { path: agent.mjs } }\n',
+    [NAME]: CASES,
+  });
+  const file = open(NAME);
+  for (const [body, title] of [
+    ['throw 1', 'error'],
+    ["return '90 W'", 'pass'],
+    ['throw 1', 'error (earlier passed 1 of 1)'],
+    ["return '65 W'", 'fail (passed 1 of the last 2, not counting 1 error)'],
+  ]) {
+    write('agent.mjs', `export default () => { ${body} };`);
+    await cli(['run']);
+    await eventually(async () => expect((await file.ask('codeLens')).at(-1).command.title).toBe(`Last run: ${title}`));
+  }
+});
+
+test('a repeat that broke is not shown as one that failed', async () => {
+  const { cli, open } = await editor({
+    'agent.mjs': "export default ({ attempt }) => { if (attempt === 2) throw 1; return '90 W'; };",
+    [NAME]: `target: { module: { path: agent.mjs } }\nrepeats: 3\n${CASES}`,
+  });
+  await cli(['run']);
+  expect(await open(NAME).verdicts()).toContain('- id: a  => pass (2 of 3 passed, 1 undecided)');
+});
+
 test('grading an old run again does not make its traces the latest', async () => {
   const { cli, json, write, open } = await editor({
     'agent.mjs': "export default () => 'It charges at 65 W';",
