@@ -35,7 +35,7 @@ function aboutName(file: SourceFile, { kind, name }: Mark): string[] | undefined
   if (kind === 'tool') {
     const keys = [...file.seenTools.argumentsOf(name).keys()];
     const called = `Called in stored traces${keys.length > 0 ? `, with ${asPlain(keys.join(', '))}` : ''}.`;
-    return [title, asPlain(meaning ?? ''), file.seenTools.names.has(name) ? called : 'Not called in a recent trace.'];
+    return [title, asPlain(meaning ?? ''), file.seenTools.wasCalled(name) ? called : 'Not called in a recent trace.'];
   }
   if (meaning === undefined) return undefined;
   const count = file.document.tally[kind].get(name) ?? 0;

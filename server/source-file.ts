@@ -39,7 +39,7 @@ export class SourceFile {
 
   /** The same object for as long as nothing in it changes, so that it can key what is derived from it. */
   get around(): Surroundings {
-    const seenTools = this.seenTools.names;
+    const { seenTools } = this;
     const [head, tail] = this.document.settingsPieces;
     const inputs = [seenTools, this.config?.document.pieces[0], head, tail];
     if (this.cached?.inputs.every((each, index) => each === inputs[index])) return this.cached.around;

@@ -27,7 +27,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   let caseCount = 0;
   const diagnostics = withoutRepeats(
     files.flatMap((file) => {
-      const seenTools = new SeenTools(store, projectPath(root, file)).names;
+      const seenTools = new SeenTools(store, projectPath(root, file));
       const loaded = loadSuite(file, { root, advice: true, seenTools });
       caseCount += loaded.suite?.cases.length ?? 0;
       return loaded.diagnostics;

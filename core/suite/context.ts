@@ -62,6 +62,7 @@ export class Context {
     this.signature = JSON.stringify([
       uses,
       this.hidesGrading,
+      this.settings.target?.capture,
       Object.values(this.names).map((names) => [...names.keys()]),
     ]);
   }

@@ -10,13 +10,18 @@ import type { Reading } from './piece';
 import { problem, severityOf, shift, type Problem } from './problems';
 import type { Mark } from './read/marks';
 
+/** What stored traces show of the agent's tools. */
+export interface ToolsInTraces {
+  names: ReadonlySet<string>;
+  showStatus?: boolean;
+}
+
 /** What a file's diagnostics depend on besides its text. */
 export interface Surroundings {
   context: Context;
   /** The file's folder, which its paths start from. */
   folder: string;
-  /** Names of tools in stored traces. */
-  seenTools: ReadonlySet<string>;
+  seenTools: ToolsInTraces;
   advice: boolean;
 }
 
@@ -83,7 +88,7 @@ function moved(each: Problem, by: number): Problem {
 
 function withinLimit(problems: Problem[]): Problem[] {
   const of = (severity: string) => problems.filter(({ code }) => severityOf(code) === severity);
-  const serious = [...of('error'), ...of('warning')];
+  const serious = [...of('error'), ...of('warning'), ...of('info')];
   const kept = [...serious.slice(0, LIMITS.diagnostics), ...of('hint')];
   const next = serious[LIMITS.diagnostics];
   if (!next) return kept;

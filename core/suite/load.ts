@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { projectPath, readText } from '../system/files';
 import { UserError } from '../util/errors';
 import { Context, layersOf, locate } from './context';
-import { diagnose } from './diagnose';
+import { diagnose, type ToolsInTraces } from './diagnose';
 import { SuiteDocument } from './document';
 import { findConfigFile, isConfigFile } from './find';
 import { LIMITS, TOO_LARGE } from './limits';
@@ -30,8 +30,7 @@ export interface LoadOptions {
   overlay?: Overlay;
   /** Also give hints. */
   advice?: boolean;
-  /** Names of tools in stored traces, which misspelt ones are found by. */
-  seenTools?: ReadonlySet<string>;
+  seenTools?: ToolsInTraces;
 }
 
 export class UnreadableFile extends UserError {
@@ -58,7 +57,7 @@ export function readSuiteText(file: string): string {
 
 /** Reads a suite with its defaults. There is no suite where either has an error, or where `file` is a casetrace.yaml. */
 export function loadSuite(file: string, options: LoadOptions): { suite?: Suite; diagnostics: FileDiagnostic[] } {
-  const { root, overlay = {}, advice = false, seenTools = new Set<string>() } = options;
+  const { root, overlay = {}, advice = false, seenTools = { names: new Set<string>() } } = options;
   const configFile = isConfigFile(file) ? undefined : findConfigFile(file);
   const diagnostics: FileDiagnostic[] = [];
   let context = new Context([]);

@@ -39,6 +39,7 @@ export const CODES = {
   'text-in-comment': ['warning', 'A ` #` turned the end of a plain text into a comment.'],
   'curly-quotes': ['warning', 'Curly quotes around the text of a check are part of that text.'],
   placeholder: ['warning', 'The text that a snippet or a quick fix wrote is still there.'],
+  'unseen-status': ['info', "A check needs a tool's status, which `capture: proxy` may not see."],
   'more-problems': ['info', 'There are more diagnostics than are shown.'],
   'no-goal': ['hint', 'A case does not say why it exists.'],
   'no-traits': ['hint', 'A case names no trait.'],

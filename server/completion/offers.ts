@@ -103,7 +103,11 @@ function toolOffers(file: SourceFile): Offer[] {
   const offers = new Map<string, Offer>();
   const written = file.context.layers.flatMap(({ piece }) => piece.reading.marks).filter(({ kind }) => kind === 'tool');
   for (const { name } of written) offers.set(name, nameOffer(name, Method, "from the suite's checks"));
-  for (const name of file.seenTools.names) offers.set(name, nameOffer(name, Method, 'seen in a stored trace'));
+  const { seenTools, document } = file;
+  for (const name of seenTools.current((id) => document.tally.id.has(id))) {
+    const detail = seenTools.wasCalled(name) ? 'called in a stored trace' : 'offered to the model';
+    offers.set(name, nameOffer(name, Method, detail));
+  }
   for (const [name, meaning] of file.context.names.tool) offers.set(name, nameOffer(name, Method, 'declared', meaning));
   return [...offers.values()];
 }

@@ -104,7 +104,7 @@ export const FRAGMENTS = [
   '- id: new\n  inputs: { query: q }\n',
 ];
 
-const seenTools = new Set();
+const seenTools = { names: new Set() };
 
 export function problemsIn(document) {
   const context = new Context(layersOf('a.cases.yaml', document));

@@ -10,9 +10,10 @@ import type { CaseReading } from '../read/cases';
 import type { Mark } from '../read/marks';
 import { DEFAULT_EVALUATOR } from '../schema/suite';
 import { contradictions, namesIn } from './contradictions';
+import { unseenStatus } from './unseen-status';
 
 /** What is wrong with a piece, given the settings that apply to it. */
-export function lintInContext({ marks, cases, settings, broken }: Reading, around: Surroundings): Problem[] {
+export function lintInContext({ text, marks, cases, settings, broken }: Reading, around: Surroundings): Problem[] {
   const { context } = around;
   const names = marks.flatMap((mark) => (mark.guessed ? [] : (lintMark(mark, around) ?? [])));
   if (broken) return names;
@@ -21,7 +22,9 @@ export function lintInContext({ marks, cases, settings, broken }: Reading, aroun
   return [
     ...names,
     ...contradictions(inherited, own),
+    ...unseenStatus(own, text, around),
     ...cases.flatMap((each) => (each.sound ? lintCase(each, around) : [])),
+    ...cases.flatMap(({ checks }) => unseenStatus(checks, text, around)),
   ];
 }
 
@@ -36,11 +39,11 @@ function lintMark(mark: Mark, around: Surroundings): Problem | undefined {
 }
 
 /** A tool may well be one that nothing has declared or seen, so only a near miss is reported. */
-function misspeltTool(mark: Mark, { context, seenTools }: Surroundings): Problem | undefined {
+function misspeltTool(mark: Mark, { context, seenTools: { names: seen } }: Surroundings): Problem | undefined {
   const { name } = mark;
-  if (seenTools.has(name)) return undefined;
+  if (seen.has(name)) return undefined;
   const allowed = context.checks.flatMap(({ key, options }) => (key === 'allowed_tools' ? namesIn(options) : []));
-  const meant = nearest(name, [...context.names.tool.keys(), ...seenTools, ...(allowed.includes(name) ? [] : allowed)]);
+  const meant = nearest(name, [...context.names.tool.keys(), ...seen, ...(allowed.includes(name) ? [] : allowed)]);
   if (meant === undefined) return undefined;
   const message = `No tool "${oneLine(name)}" is known. Did you mean "${oneLine(meant)}"? If the name is right, declare it under "tools".`;
   const canInsert = /^[\w./-]+$/.test(meant);
