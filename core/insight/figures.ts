@@ -74,7 +74,7 @@ const DEFINITIONS = {
     read: ({ stats: { trajectory } }) => trajectory && [trajectory.repeated_calls, callsIn(trajectory)],
   },
   recovery_rate: {
-    label: 'Tool errors handled',
+    label: 'Passed despite a tool error',
     meaning: 'Attempts that passed, of those with a failed tool call: by working round it, or by saying so',
     needs: 'a graded attempt with a failed tool call',
     behind: 'Did not pass after a failed call',

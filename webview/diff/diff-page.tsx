@@ -26,7 +26,7 @@ function describe({ ref, status, ran_at, regraded, repeated }: Choice): string {
 function Facts({ stats }: { stats: Stats | undefined }) {
   return (
     <>
-      {stats?.trajectory && <span>{plural(stats.trajectory.steps, 'call')}</span>}
+      {stats?.trajectory && <span>{plural(stats.trajectory.steps, 'step')}</span>}
       <Spent stats={stats} />
     </>
   );
