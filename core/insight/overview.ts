@@ -3,7 +3,7 @@ import { byUrgency } from '../trace/urgency';
 import { coverageOf, type Coverage } from './coverage';
 import type { GateResult } from './gates';
 import type { ListedRun } from './listed-run';
-import { hasGoneWrong } from './results';
+import { hasGoneWrong, knownRate } from './results';
 import { cellOf, type Cell } from './rows';
 import { matrixOf, scorecardOf, type Entry, type Scorecard } from './scorecard';
 import { DIMENSION_KEYS, slicesOf, weakSpotOf, type Dimension, type Slice, type WeakSpot } from './slices';
@@ -37,8 +37,10 @@ export interface Overview extends Glance {
   caveats: string[];
   scorecard: Scorecard;
   weakSpot: WeakSpot | null;
-  /** The first few results that failed or broke. */
+  /** The first few results that failed or broke, and the first that is ungraded. */
   failures: Cell[];
+  /** The others of those kinds. */
+  moreFailures: number;
   /** Only those with something to show. */
   breakdowns: Breakdown[];
   coverage: Coverage | null;
@@ -53,6 +55,18 @@ export interface Overview extends Glance {
   baseline?: string;
 }
 
+function failuresOf({ header, results, summary }: Run): Pick<Overview, 'failures' | 'moreFailures'> {
+  const wrong = results.filter(hasGoneWrong).sort(byUrgency);
+  // Nothing is amiss with an import that was never graded, or with a result that is yet to be reached.
+  const isRaw = header.imported && knownRate(summary) === null;
+  const ungraded = isRaw ? [] : results.filter(({ status, shown }) => status === 'ungraded' && shown);
+  const first = [...wrong.slice(0, FAILURES_KEPT), ...ungraded.slice(0, 1)];
+  return {
+    failures: first.map((result) => cellOf({ result, status: result.status }, {})),
+    moreFailures: wrong.length + ungraded.length - first.length,
+  };
+}
+
 /** `stored` are the project's runs, newest first, of which it reads only those near this one. */
 export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
   const others = neighboursOf(run, stored);
@@ -64,11 +78,7 @@ export function overviewOf(run: Run, stored: Iterable<RunInfo> = []): Overview {
     caveats: caveatsOf(run),
     scorecard: scorecardOf(header, results),
     weakSpot: weakSpotOf(cuts.find(({ dimension }) => dimension === 'trait')?.slices ?? []),
-    failures: results
-      .filter(hasGoneWrong)
-      .sort(byUrgency)
-      .slice(0, FAILURES_KEPT)
-      .map((result) => cellOf({ result, status: result.status }, {})),
+    ...failuresOf(run),
     breakdowns: cuts
       .filter(({ dimension, slices }) => slices.length > (dimension === 'suite' ? 1 : 0))
       .map(({ dimension, slices }) => ({ dimension, slices: slices.slice(0, SLICES_KEPT), count: slices.length })),

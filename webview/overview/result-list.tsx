@@ -93,7 +93,13 @@ export function ResultList({ run, start }: { run: string; start?: View }) {
   );
 }
 
-function Measures({ cell: { turns, passes, attempts, flaky, value }, figure }: { cell: Cell; figure?: FigureKey }) {
+export function Measures({
+  cell: { turns, passes, attempts, flaky, value },
+  figure,
+}: {
+  cell: Cell;
+  figure?: FigureKey;
+}) {
   return (
     <span class="ov-measures numeric">
       {turns > 1 && <span class="muted">{plural(turns, 'turn')}</span>}
