@@ -1,4 +1,6 @@
 import { entryNamesOf, type Side } from '../core/insight/pairing';
+import type { StoredRuns } from '../core/insight/regrading';
+import { neighboursOf, previousRun } from '../core/insight/trend';
 import { select } from '../core/run/selection';
 import type { Result, Run, RunInfo } from '../core/store/records';
 import type { Store } from '../core/store/store';
@@ -56,6 +58,19 @@ export function pickSides(store: Store, named: NamedSides, configOptions: string
     throw new UserError(`Both runs have a matrix, so give both ${configOptions}.`);
   }
   return sides;
+}
+
+/** The run that the latest one's overview compares it with. */
+export function runBeforeLatest(store: Store): string {
+  const latest = store.info('latest');
+  const previous = previousRun(latest, neighboursOf(latest, store.infos()));
+  if (previous) return previous.id;
+  const why = latest.state === 'finished' ? 'has no earlier run of its cases to be compared with' : 'is not finished';
+  throw new UserError(`The latest run, ${latest.header.id}, ${why}. Name two runs: "casetrace runs" lists them.`);
+}
+
+export function storedRunsOf(store: Store): StoredRuns {
+  return { runs: () => store.infos(), run: (id) => store.read(id) };
 }
 
 /** A run that cannot be read is reported, and does not hide the others. */

@@ -36,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = registerPanel(context, {
     review: (store, intent) => carryOutReview(services, store, intent),
     sendRequest: (type, params) => client.sendRequest(type.method, params),
-    runCase: (root, key) => guarded(() => runAgain(services, root, key)),
+    runCase: (root, key, repeats) => guarded(() => runAgain(services, root, key, repeats)),
     makeCase: (root, ref, column) => makeCase(services, root, ref, column),
     gradeImport: (root, run) => gradeImport(services, root, run),
     regradeBase: (root, base, next) => regradeBase(services, root, base, next),

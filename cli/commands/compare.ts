@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { FORMATS } from '../../core/export/formats';
 import { comparisonToMarkdown } from '../../core/export/markdown';
 import { CHANGE_KIND_KEYS, compareRuns, type ComparedSide, type Comparison } from '../../core/insight/compare';
+import { asItIs } from '../../core/insight/wording';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
 import { EXIT, type ExitCode } from '../command';
 import { outputFile } from '../exports';
-import { printJson } from '../output';
-import { pickSides } from '../pick';
+import { printJson, printNote } from '../output';
+import { pickSides, runBeforeLatest, storedRunsOf } from '../pick';
 import { printComparison } from '../report/print-comparison';
 import { save } from '../report/save';
 
@@ -21,7 +22,7 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .argument('<base>', 'the run to compare with: an id, a folder or "latest"')
+    .argument('[base]', 'the run to compare with: an id, a folder or "latest" (default: the run before the latest)')
     .argument('[new]', 'the run to judge (default: the base, where two matrix entries are named, or else the latest)')
     .option('--base-config <name>', 'take one matrix entry of the base run')
     .option('--new-config <name>', 'take one matrix entry of the new run')
@@ -33,14 +34,19 @@ export function define(command: Command): void {
 export async function execute(command: Command): Promise<ExitCode> {
   const options = command.opts<Options>();
   const store = new Store(findProjectRoot(process.cwd()));
-  const [baseName = '', newName] = command.args;
+  const [named, newName] = command.args;
+  const withinOneRun = options.baseConfig !== undefined && options.newConfig !== undefined;
+  const baseName = named ?? (withinOneRun ? 'latest' : runBeforeLatest(store));
+  if (named === undefined && !withinOneRun) {
+    printNote(`Comparing the latest run with ${baseName}, the last comparable one before it.`);
+  }
   const [base, next] = pickSides(
     store,
     { ...options, base: baseName, next: newName },
     '--base-config and --new-config',
   );
-  const comparison = compareRuns(base, next);
-  if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next));
+  const comparison = compareRuns(base, next, asItIs, storedRunsOf(store));
+  if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next, storedRunsOf(store)));
   if (options.html) {
     const { comparisonToHtml } = await import('../report/html');
     await save(options.html, comparisonToHtml(comparison, [base.run, next.run], store));

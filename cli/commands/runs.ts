@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
+import { formatRepeats } from '../../core/insight/listed-run';
+import { titleOf } from '../../core/insight/wording';
 import type { RunInfo } from '../../core/store/records';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
-import { plural } from '../../core/util/format';
+import { oneLine, plural } from '../../core/util/format';
 import { EXIT, type ExitCode } from '../command';
 import { collect, positiveInteger } from '../options';
 import { colors, plain, print, printJson, printNote } from '../output';
@@ -26,7 +28,13 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON document');
 }
 
-function lineOf({ header, state, summary }: RunInfo): string {
+function subjectOf({ header }: RunInfo): string {
+  const part = header.only_case ?? (header.selection && 'a selection');
+  return plain(oneLine([titleOf(header), part].filter(Boolean).join(': '), 60)) + formatRepeats(header);
+}
+
+function lineOf(run: RunInfo, width: number): string {
+  const { header, state, summary } = run;
   const { id, kind, git, shard, tags } = header;
   const notes = [
     state !== 'finished' && state,
@@ -34,7 +42,7 @@ function lineOf({ header, state, summary }: RunInfo): string {
     git && `${git.commit.slice(0, 7)}${git.dirty ? '+' : ''}`,
     ...tags,
   ];
-  return `${id}  ${kind.padEnd(6)}  ${summaryLine(summary)}  ${colors.dim(plain(notes.filter(Boolean).join(', ')))}`;
+  return `${id}  ${kind.padEnd(6)}  ${subjectOf(run).padEnd(width)}  ${summaryLine(summary)}  ${colors.dim(plain(notes.filter(Boolean).join(', ')))}`;
 }
 
 function list(store: Store, { limit, json }: Options): void {
@@ -45,6 +53,9 @@ function list(store: Store, { limit, json }: Options): void {
       runs: runs.map(({ header, state, summary }) => ({
         run: header.id,
         kind: header.kind,
+        suites: header.suites.map(({ file }) => file),
+        case: header.only_case,
+        repeats: header.repeats,
         created_at: header.created_at,
         tags: header.tags,
         git: header.git,
@@ -52,7 +63,8 @@ function list(store: Store, { limit, json }: Options): void {
         summary,
       })),
     });
-  for (const run of runs) print(lineOf(run));
+  const width = Math.max(...runs.map((run) => subjectOf(run).length));
+  for (const run of runs) print(lineOf(run, width));
   if (total === 0) print('There are no runs yet. Start one with "casetrace run".');
   if (total > limit) print(colors.dim(`… and ${plural(total - limit, 'older run')}.`));
 }

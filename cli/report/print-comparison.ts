@@ -1,7 +1,7 @@
 import { CHANGE_KINDS, type ComparedSide, type Comparison } from '../../core/insight/compare';
 import { formatChange, formatCompared } from '../../core/insight/figure-change';
 import { FIGURES } from '../../core/insight/figures';
-import { formatMove, formatRateAndPasses, formatSide } from '../../core/insight/wording';
+import { formatMove, formatPasses, formatRateAndPasses, formatSide } from '../../core/insight/wording';
 import { labelOf } from '../../core/trace/result-key';
 import { groupBy } from '../../core/util/collections';
 import { formatCount } from '../../core/util/format';
@@ -10,6 +10,11 @@ import { bar, cell, printCaveats, printHeading, printRest, printTable } from './
 
 const ROWS_SHOWN = 20;
 const TONES = { better: colors.green, worse: colors.red, unclear: colors.bold };
+
+function figuresOf({ summary, attempts }: ComparedSide): string[] {
+  if (attempts) return [bar(attempts, 20), `${formatPasses(attempts)} attempts passed`];
+  return summary.total > 0 ? [bar(summary, 20), formatRateAndPasses(summary)] : [];
+}
 
 export function printComparison({
   base,
@@ -25,7 +30,7 @@ export function printComparison({
   const sideRow = (name: string, side: ComparedSide) => [
     colors.bold(name),
     cell(formatSide(side), 80),
-    ...(side.summary.total > 0 ? [bar(side.summary, 20), formatRateAndPasses(side.summary)] : []),
+    ...figuresOf(side),
   ];
   printTable([sideRow('Base', base), sideRow('New', next)]);
   print(`\n${TONES[direction](plain(conclusion))}`);

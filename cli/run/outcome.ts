@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
+import { relatedRuns } from '../../core/insight/trend';
+import { skippingDamage } from '../../core/util/damage';
 import type { Run } from '../../core/store/records';
 import type { Store } from '../../core/store/store';
+import { haveSameTraces } from '../../core/trace/run-time';
 import type { ExitCode } from '../command';
 import { defineExports, writeExports } from '../exports';
 import { decide, defineGates, printGates, resolveGates } from '../gates';
@@ -16,9 +19,14 @@ export function defineOutcomeFlags(command: Command): void {
 }
 
 /** A re-grade or a resumed run keeps the place of its traces, where the user may expect it to be `latest`. */
-function printWhetherLatest({ header: { id } }: Run, store: Store): void {
+function printWhetherLatest(run: Run, store: Store): void {
+  const { id } = run.header;
   const latest = store.latestId();
-  if (latest !== id) print(colors.dim(`"latest" is still ${latest}, so name this run by its id: casetrace show ${id}`));
+  if (latest === undefined || latest === id) return;
+  const info = skippingDamage(() => store.info(latest));
+  const isComparable = info && !haveSameTraces(info.header, run.header) && relatedRuns(run, [info]).length > 0;
+  const command = isComparable ? `compare ${id} latest` : `show ${id}`;
+  print(colors.dim(`"latest" is still ${latest}, so name this run by its id: casetrace ${command}`));
 }
 
 /** Call it before the run is made. What it gives prints and exports the finished run, and picks the exit code. */

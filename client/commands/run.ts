@@ -24,16 +24,21 @@ function showLatest({ panel }: Services, node: TestNode): void {
   panel.show(project.root, resultRoute(past.run.header.id, past.result));
 }
 
-/** The panel shows the case as soon as it starts, and moves on only to a matrix entry that did worse. */
-async function runOneCase(services: Services, kind: Kind, suite: SuiteTests, id: string, config?: string | null) {
+async function itemOf(suite: SuiteTests, id: string, config?: string | null): Promise<vscode.TestItem> {
   await suite.load();
   const item = config === undefined ? suite.caseItem(id) : suite.resultItem({ case: id, config });
   if (!item) throw new UserError(`${suite.file} no longer has the case ${id}${config ? ` [${config}]` : ''}.`);
+  return item;
+}
+
+/** The panel shows the case as soon as it starts, and moves on only to a matrix entry that did worse. */
+async function runOneCase(services: Services, kind: Kind, suite: SuiteTests, id: string, config?: string | null) {
+  const item = await itemOf(suite, id, config);
   const finished: { run: string; result: Result }[] = [];
   let run = '';
   let shown: ResultKey | undefined;
   const show = (id: string, key: ResultKey) => services.panel.show(suite.project.root, resultRoute(id, (shown = key)));
-  await services.explorer.run(kind, [item], (event) => {
+  await services.explorer.run({ kind }, [item], (event) => {
     if (event.type === 'result') finished.push({ run, result: event.result });
     if (event.type !== 'started') return;
     run = event.header.id;
@@ -47,7 +52,7 @@ async function runOneCase(services: Services, kind: Kind, suite: SuiteTests, id:
 async function runWholeSuite({ explorer, panel }: Services, kind: Kind, suite: SuiteTests): Promise<void> {
   let largest = 0;
   // Re-grading makes a run for each run that holds one of the latest traces.
-  await explorer.run(kind, [suite.item], (event) => {
+  await explorer.run({ kind }, [suite.item], (event) => {
     if (event.type !== 'started' || event.pending.length <= largest) return;
     largest = event.pending.length;
     panel.show(suite.project.root, { page: 'overview', run: event.header.id });
@@ -71,10 +76,13 @@ export async function regrade(services: Services, subject: Subject): Promise<voi
   await (id === undefined ? runWholeSuite(services, 'regrade', suite) : runOneCase(services, 'regrade', suite, id));
 }
 
-/** Runs a stored result's case again, in the same matrix entry. */
-export async function runAgain(services: Services, root: string, key: ResultKey): Promise<void> {
+/** Runs a stored result's case again, in the same matrix entry. Repeats open the overview, which leads to the last such run. */
+export async function runAgain(services: Services, root: string, key: ResultKey, repeats?: number): Promise<void> {
   const suite = services.explorer.tree.suiteAt(vscode.Uri.file(resolve(root, key.suite)));
-  await runOneCase(services, 'run', suite, key.case, key.config);
+  if (repeats === undefined) return runOneCase(services, 'run', suite, key.case, key.config);
+  await services.explorer.run({ kind: 'run', repeats }, [await itemOf(suite, key.case, key.config)], (event) => {
+    if (event.type === 'started') services.panel.show(root, { page: 'overview', run: event.header.id });
+  });
 }
 
 export async function openResult(services: Services, lens: LensArgument): Promise<void> {

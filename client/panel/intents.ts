@@ -44,10 +44,10 @@ export async function carryOut(intent: Intent, context: IntentContext): Promise<
   }
 }
 
-async function runCase({ ref }: IntentOf<'runCase'>, { store, services }: IntentContext): Promise<void> {
+async function runCase({ ref, repeats }: IntentOf<'runCase'>, { store, services }: IntentContext): Promise<void> {
   const result = await store.call('result', ref);
   suiteUri(store.root, result.suite);
-  await services.runCase(store.root, keyOnly(result));
+  await services.runCase(store.root, keyOnly(result), repeats);
 }
 
 async function openSource({ ref, verdict, finding }: IntentOf<'openSource'>, context: IntentContext): Promise<void> {

@@ -10,7 +10,7 @@ export interface PanelServices {
   sendRequest<Params, Answer>(type: RequestType<Params, Answer, void>, params: Params): Promise<Answer>;
   review(store: PanelStore, intent: ReviewIntent): Promise<void>;
   /** Runs one case in one matrix entry, and shows its result. It checks the workspace's trust itself. */
-  runCase(root: string, key: ResultKey): Promise<void>;
+  runCase(root: string, key: ResultKey, repeats?: number): Promise<void>;
   makeCase(root: string, ref: TraceRef, panelColumn: ViewColumn | undefined): Promise<void>;
   gradeImport(root: string, run: string): Promise<void>;
   regradeBase(root: string, base: string, next: string): Promise<void>;

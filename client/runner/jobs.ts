@@ -31,7 +31,9 @@ export async function perform(job: Job, overlay: Overlay, options: EngineOptions
 
   switch (job.kind) {
     case 'run':
-      return { runs: [(await startRun(load(job.files), job.selection, options)).header.id] };
+      return {
+        runs: [(await startRun(load(job.files), job.selection, { ...options, repeats: job.repeats })).header.id],
+      };
     case 'resume':
       return { runs: [(await resumeRun(job.run, load(suitesOf(job.run, root)), options)).header.id] };
     case 'regrade':

@@ -16,7 +16,7 @@ const selectionSchema = z.object({
 });
 
 const jobSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('run'), files, selection: selectionSchema }),
+  z.object({ kind: z.literal('run'), files, selection: selectionSchema, repeats: z.int().min(1).optional() }),
   /** Each selected result's latest trace, whichever run holds it. */
   z.object({ kind: z.literal('regrade'), files, selection: selectionSchema }),
   /** With no `files`, by the suites that the run was made from. */

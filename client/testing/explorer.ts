@@ -21,6 +21,8 @@ interface Mode {
   kind: 'run' | 'regrade';
   /** The one matrix entry that it keeps to. */
   config?: string;
+  /** In place of the suite's own. */
+  repeats?: number;
 }
 
 type RunOptions = Pick<JobOptions, 'token' | 'quiet' | 'onEvent'>;
@@ -56,8 +58,8 @@ export class TestExplorer implements vscode.Disposable {
     this.tree.onDidChange(() => this.updateMatrixProfiles());
   }
 
-  run(kind: Mode['kind'], items: vscode.TestItem[], onEvent?: RunOptions['onEvent']): Promise<void> {
-    return this.carryOut(new vscode.TestRunRequest(items, undefined, this.profiles[kind]), { kind }, { onEvent });
+  run(mode: Mode, items: vscode.TestItem[], onEvent?: RunOptions['onEvent']): Promise<void> {
+    return this.carryOut(new vscode.TestRunRequest(items, undefined, this.profiles[mode.kind]), mode, { onEvent });
   }
 
   dispose(): void {
@@ -121,7 +123,7 @@ export class TestExplorer implements vscode.Disposable {
   private async perform(run: ShownRun, mode: Mode, share: Share, options: RunOptions): Promise<void> {
     const { project, suites, selection } = share;
     const reporter = new Reporter(run, suites, this.results);
-    const job = { kind: mode.kind, files: suites.map(({ uri }) => uri.fsPath), selection };
+    const job = { kind: mode.kind, files: suites.map(({ uri }) => uri.fsPath), selection, repeats: mode.repeats };
     const onEvent = (event: RunEvent) => {
       reporter.record(event);
       options.onEvent?.(event);

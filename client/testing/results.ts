@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { PastResult } from '../../core/store/history';
 import { isBeingWritten } from '../../core/store/lock';
 import { missingAttempts } from '../../core/store/results';
-import { skippingDamage } from '../../core/store/damage';
+import { skippingDamage } from '../../core/util/damage';
 import { byUrgency } from '../../core/trace/urgency';
 import { groupBy } from '../../core/util/collections';
 import { Batch } from '../batch';

@@ -5,6 +5,7 @@ import { resultsBehind } from '../insight/filter';
 import { checkGates, type Gates } from '../insight/gates';
 import { overviewOf, type Breakdown, type Overview } from '../insight/overview';
 import type { Side } from '../insight/pairing';
+import type { StoredRuns } from '../insight/regrading';
 import { scorecardLines } from '../insight/tiles';
 import {
   formatCommit,
@@ -77,8 +78,8 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
   return `${text}\n`;
 }
 
-export function comparisonToMarkdown(base: Side, next: Side): string {
-  return `${comparisonSection(compareRuns(base, next, quote), '##')}\n`;
+export function comparisonToMarkdown(base: Side, next: Side, stored: StoredRuns): string {
+  return `${comparisonSection(compareRuns(base, next, quote, stored), '##')}\n`;
 }
 
 function failuresSection(run: Run): string {

@@ -2,16 +2,17 @@ import type { Result, Run, RunHeader } from '../store/records';
 import { keyOnly, type ResultKey } from '../trace/result-key';
 import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
-import { groupBy } from '../util/collections';
-import { formatCount, oneLine, plural } from '../util/format';
-import { concludeFrom, type Conclusion } from './conclusion';
+import { groupBy, sum } from '../util/collections';
+import { formatCount, oneLine } from '../util/format';
+import { concludeFrom, editedMoves, type Conclusion } from './conclusion';
 import { COMPARED_FIGURES, type FigureChange } from './figure-change';
 import { measurer } from './figures';
-import { pairUp, type Pair, type Side } from './pairing';
+import { isEdited, pairUp, type Pair, type Side } from './pairing';
+import { regradablePairs, storedRegrade, type StoredRuns } from './regrading';
 import { attemptsDue, attemptsOf, isDecided } from './results';
 import { pointOf, type RunPoint } from './trend';
 import { haveSameTraces, whenRan } from '../trace/run-time';
-import { asItIs, caveatsOf, reasonOf, titleOf, type Quote } from './wording';
+import { asItIs, caveatsOf, formatRegradable, reasonOf, titleOf, type Quote } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
 export const CHANGE_KINDS = {
@@ -44,6 +45,8 @@ export interface ComparedSide extends RunPoint {
   title: string;
   /** Of the compared results alone, so that the two sides cover the same cases. */
   summary: Summary;
+  /** Where one result is compared and it was repeated, its attempts, which say more than its one status. */
+  attempts?: Summary;
 }
 
 export interface TraitChange {
@@ -59,20 +62,13 @@ export interface Comparison extends Conclusion {
   paired: number;
   /** Edited results whose inputs are the same, which a re-grade of the base would let into the test. */
   regradable: number;
+  /** The id of such a re-grade, where one is stored. */
+  regraded_base?: string;
   changes: Change[];
   caveats: string[];
   /** The largest fall first. */
   traits: TraitChange[];
   figures: FigureChange[];
-}
-
-/** The edited pairs that grading the base again would bring into the test. It leaves out those of a changed matrix entry. */
-function countRegradable(base: RunHeader, next: RunHeader, edited: readonly Pair[]): number {
-  if (base.imported || haveSameTraces(base, next)) return 0;
-  const entriesOf = ({ suites }: RunHeader) => suites.flatMap((suite) => suite.written_entry_fingerprints ?? []);
-  const entriesNow = new Set(entriesOf(next));
-  if (entriesOf(base).some((entry) => !entriesNow.has(entry))) return 0;
-  return edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint).length;
 }
 
 /** Such as "1 regressed, 2 added". */
@@ -86,18 +82,21 @@ export function summariseChanges(base: Run, next: Run): string {
     ['added', added],
     ['removed', gone],
   ]);
+  const moves = editedMoves(pairs.filter(isEdited));
   const counts = CHANGE_KIND_KEYS.flatMap((kind) => {
-    const count = byKind.get(kind)?.length;
-    return count ? `${formatCount(count)} ${kind}` : [];
+    const told = kind === 'edited' ? sum(moves.map(({ count }) => count)) : 0;
+    const count = (byKind.get(kind)?.length ?? 0) - told;
+    return count ? `${formatCount(count)} ${told ? 'more ' : ''}${kind}` : [];
   });
-  return counts.join(', ') || 'no result changed';
+  return [...moves.map(({ words }) => words), ...counts].join(', ') || 'no result changed';
 }
 
-export function compareRuns(base: Side, next: Side, quote: Quote = asItIs): Comparison {
+export function compareRuns(base: Side, next: Side, quote: Quote = asItIs, stored?: StoredRuns): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
   const edited = pairs.filter(isEdited);
-  const regradable = countRegradable(base.run.header, next.run.header, edited);
+  const regradable = regradablePairs(base.run.header, next.run.header, edited).length;
+  const regraded_base = stored && regradable > 0 ? storedRegrade(base, next, stored) : undefined;
   // Traces that were imported, or only graded again, are not fresh tries of an agent.
   const isRerun =
     !base.run.header.imported && !next.run.header.imported && !haveSameTraces(base.run.header, next.run.header);
@@ -111,35 +110,28 @@ export function compareRuns(base: Side, next: Side, quote: Quote = asItIs): Comp
     ...removed.map((before) => changeOf('removed', before, { before })),
   ].sort((a, b) => CHANGE_KIND_KEYS.indexOf(a.kind) - CHANGE_KIND_KEYS.indexOf(b.kind));
   return {
-    base: sideOf(
-      base,
-      compared.map(({ before }) => before),
-    ),
-    next: sideOf(
-      next,
-      compared.map(({ after }) => after),
-    ),
+    base: sideOf(base, compared, 'before'),
+    next: sideOf(next, compared, 'after'),
     paired: pairs.length,
     regradable,
+    regraded_base,
     changes,
     ...concludeFrom({ compared, edited, candidates: isRerun ? candidates : undefined }, quote),
+    // It comes before any repeats, as it calls no agent and may change what is left to settle.
+    ...(regradable > 0 && {
+      advice: regradeAdvice(base.run.header.id, next.run.header.id, { regradable, regraded_base }, quote),
+      repeat: undefined,
+    }),
     caveats: [
       ...judgeChanges(base.run.header, next.run.header, pairs, quote),
       ...orderCaveats(base.run.header, next.run.header),
       ...voteChanges(compared),
-      ...gradingChanges(base.run.header, regradable, quote),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],
     traits: traitChanges(compared),
     figures: COMPARED_FIGURES.map((key) => figureChange(key, base.run.header, next.run.header, compared)),
   };
-}
-
-function isEdited({ before, after }: Pair): boolean {
-  return (
-    before.inputs_fingerprint !== after.inputs_fingerprint || before.grading_fingerprint !== after.grading_fingerprint
-  );
 }
 
 function kindOf(pair: Pair): ChangeKind | undefined {
@@ -162,8 +154,21 @@ function changeOf(kind: ChangeKind, newest: Result, { before, after }: Partial<P
   };
 }
 
-function sideOf({ run, config }: Side, compared: Result[]): ComparedSide {
-  return { ...pointOf(run), config, title: titleOf(run.header), summary: tally(compared) };
+function sideOf({ run, config }: Side, compared: Pair[], field: keyof Pair): ComparedSide {
+  const [only] = compared;
+  const isRepeated = compared.length === 1 && only && attemptsDue(only.before) + attemptsDue(only.after) > 2;
+  return {
+    ...pointOf(run),
+    config,
+    title: titleOf(run.header),
+    summary: tally(compared.map((pair) => pair[field])),
+    attempts: isRepeated ? tallyAttempts(only[field]) : undefined,
+  };
+}
+
+/** Those that were never made count as ungraded. */
+function tallyAttempts(result: Result): Summary {
+  return tally(Array.from({ length: attemptsDue(result) }, (_, at) => result.attempts[at] ?? { status: 'ungraded' }));
 }
 
 function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[], quote: Quote): string[] {
@@ -200,10 +205,16 @@ function orderCaveats(base: RunHeader, next: RunHeader): string[] {
     : [];
 }
 
-function gradingChanges({ id }: RunHeader, regradable: number, quote: Quote): string[] {
-  if (regradable === 0) return [];
-  const remedy = `re-grade the base (${quote(`casetrace grade ${id}`)}) and compare with that`;
-  return [`In ${plural(regradable, 'edited result')} only the grading changed. To count such results, ${remedy}.`];
+function regradeAdvice(
+  base: string,
+  next: string,
+  { regradable, regraded_base }: Pick<Comparison, 'regradable' | 'regraded_base'>,
+  quote: Quote,
+): string {
+  const remedy = regraded_base
+    ? `compare with the stored re-grade of the base: ${quote(`casetrace compare ${regraded_base} ${next}`)}`
+    : `re-grade the base (${quote(`casetrace grade ${base}`)}) and compare with that.`;
+  return `${formatRegradable(regradable)} To count such results, ${remedy}`;
 }
 
 function traitChanges(compared: Pair[]): TraitChange[] {

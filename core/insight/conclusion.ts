@@ -21,6 +21,8 @@ export interface Conclusion {
   settled: (ResultKey & { p_value: number })[];
   /** What would settle a change that could be noise. */
   advice?: string;
+  /** The result that the advice is to run again, and how often. */
+  repeat?: ResultKey & { repeats: number };
 }
 
 interface Evidence {
@@ -58,13 +60,19 @@ function untestedSentences(moved: readonly Pair[]): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-function editedSentences(edited: readonly Pair[]): string[] {
+/** Such as "1 edited result now passes", for each way that some have moved. */
+export function editedMoves(edited: readonly Pair[]): { count: number; words: string }[] {
   const [gained, lost] = upsAndDowns(edited.map(gainOf));
-  const moves = [
-    gained > 0 && plural(gained, 'now passes', 'now pass'),
-    lost > 0 && plural(lost, 'no longer passes', 'no longer pass'),
-  ].filter(Boolean);
-  return moves.length > 0 ? [`Of the edited results, which are left out, ${moves.join(' and ')}.`] : [];
+  return [
+    { count: lost, words: plural(lost, 'edited result no longer passes', 'edited results no longer pass') },
+    { count: gained, words: plural(gained, 'edited result now passes', 'edited results now pass') },
+  ].filter(({ count }) => count > 0);
+}
+
+/** A fix often comes with a new check, and then this is the news. */
+function editedSentences(edited: readonly Pair[]): string[] {
+  const moves = editedMoves(edited).map(({ words }) => words);
+  return moves.length > 0 ? [`${moves.join(' and ')}, but the edit may be why.`] : [];
 }
 
 const formatAttempts = (result: Result) => `${formatCount(passesOf(result))}/${formatCount(attemptsDue(result))}`;
@@ -83,10 +91,12 @@ function settledSentence(settled: readonly RepeatTest[], candidates: number, quo
   return `Repeats show a change that is unlikely to be noise in ${names}, with ${p}${corrected}.`;
 }
 
-function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): string {
+function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): Pick<Conclusion, 'advice' | 'repeat'> {
   const { before, after, sharesVerdicts } = open;
   if (sharesVerdicts) {
-    return `The repeats of ${formatRepeats(open, quote)} do not settle it: those with the same answer may share one verdict of the judge, so they count once. A check that code decides would count each.`;
+    return {
+      advice: `The repeats of ${formatRepeats(open, quote)} do not settle it: those with the same answer may share one verdict of the judge, so they count once. A check that code decides would count each.`,
+    };
   }
   const [fewer = 1, more = 1] = [before, after].map(attemptsDue).sort((a, b) => a - b);
   const entries = compared.filter((pair) => caseKeyOf(pair.after) === caseKeyOf(after)).length;
@@ -100,7 +110,10 @@ function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): st
     before.config === after.config
       ? 'with the old agent and with the new, and compare the two runs'
       : 'and compare the two entries again';
-  return `${soFar}To test one case by itself, run this ${how}: ${command}`;
+  return {
+    advice: `${soFar}To test one case by itself, run this ${how}: ${command}`,
+    repeat: { ...keyOnly(after), repeats },
+  };
 }
 
 /** Whether the pairs that were not edited show a real change. */
@@ -116,7 +129,8 @@ export function concludeFrom({ compared, edited, candidates }: Evidence, quote: 
 
   const tested = compared.filter(isTested).length;
   const [fixed, regressed] = upsAndDowns(flips.map(gainOf));
-  const counts = `${formatCount(regressed)} regressed and ${formatCount(fixed)} fixed, of ${formatCount(tested)}.`;
+  const unedited = edited.length > 0 ? ' unedited' : '';
+  const counts = `${formatCount(regressed)} regressed and ${formatCount(fixed)} fixed, of ${formatCount(tested)}${unedited}.`;
   const p = formatPValue(p_value) + (gains.length < flips.length ? ', counting each case once' : '');
   const tests = candidates ? flips.map((pair) => testRepeats(pair, candidates)) : [];
   const settled = tests.filter((each) => each.p_value < SIGNIFICANCE).sort((a, b) => a.p_value - b.p_value);
@@ -126,10 +140,15 @@ export function concludeFrom({ compared, edited, candidates }: Evidence, quote: 
     p_value,
     direction,
     settled: settled.map((each) => ({ ...keyOnly(each.after), p_value: each.p_value })),
-    conclusion: [finding, ...untestedSentences(moved), ...editedSentences(edited)].join(' '),
+    conclusion: [...editedSentences(edited), finding, ...untestedSentences(moved)].join(' '),
   });
   if (tested === 0) return say('There is nothing to test: no unedited case passed or failed on both sides.');
-  if (flips.length === 0) return say(`Nothing regressed and nothing was fixed, of ${plural(tested, 'result')}.`);
+  if (flips.length === 0)
+    return say(`Nothing regressed and nothing was fixed, of ${plural(tested, `${unedited} result`.trim())}.`);
+  // There is no whole to be better or worse, so the test across cases has nothing to add.
+  if (compared.length === 1 && candidates && settled.length > 0) {
+    return say(`${fixed > 0 ? 'Fixed' : 'Regressed'}. ${settledSentence(settled, candidates, quote)}`);
+  }
   const tooFew = up + down < FEWEST_SIGNIFICANT ? ' It takes six cases moving one way to rule that out.' : '';
   if (p_value >= SIGNIFICANCE) {
     const whole = `Too few cases moved one way to call the new side better or worse in all (${p}).`;
@@ -137,7 +156,7 @@ export function concludeFrom({ compared, edited, candidates }: Evidence, quote: 
       candidates && settled.length > 0
         ? `${settledSentence(settled, candidates, quote)} ${whole}`
         : `That could be noise (${p}).${tooFew}`;
-    return { ...say(`${counts} ${finding}`), advice: open && adviceOn(open, compared, quote) };
+    return { ...say(`${counts} ${finding}`), ...(open && adviceOn(open, compared, quote)) };
   }
   if (!holdsInAll) return say(`${counts} That is unlikely to be noise (${p}), but the new side is no ${lean} in all.`);
   return say(`${counts} The new side is ${lean}, and that is unlikely to be noise (${p}).`, lean);

@@ -2,7 +2,7 @@ import type { RunHeader, RunInfo } from '../store/records';
 import { whenRan } from '../trace/run-time';
 import { URGENCY } from '../trace/urgency';
 import type { Status } from '../trace/verdict';
-import { plural } from '../util/format';
+import { formatCount, plural } from '../util/format';
 import { formatStatusCount, titleOf } from './wording';
 
 /** A run as every list names it. The times are left to be written in the reader's zone. */
@@ -20,16 +20,19 @@ export function describeCounts(counts: Record<Status, number>): string {
     .join(', ');
 }
 
+export const formatRepeats = ({ repeats }: RunHeader) => (repeats ? ` ×${formatCount(repeats)}` : '');
+
 export function listedRunOf({ header, state, summary }: RunInfo): ListedRun {
   const { id, kind, created_at, ran_at, tags, only_case } = header;
   const neverGraded = kind === 'import' && summary.ungraded === summary.total;
   const counts = neverGraded ? plural(summary.total, 'trace') : describeCounts(summary);
   const outcome = state === 'finished' ? counts : `${state} · ${counts}`;
-  return { id, kind, created_at, ran_at, tags, name: only_case ?? titleOf(header), outcome };
+  return { id, kind, created_at, ran_at, tags, name: (only_case ?? titleOf(header)) + formatRepeats(header), outcome };
 }
 
-/** What follows a run's name. */
+/** What follows a run's name. A re-grade says so first, as a narrow list may show nothing else that its run lacks. */
 export function detailsOf(run: ListedRun, formatTime: (moment: string) => string): string {
-  const kind = KINDS[run.kind] + (run.ran_at ? ` ${formatTime(run.created_at)}` : '');
-  return [run.outcome, formatTime(whenRan(run)), kind, ...run.tags].filter(Boolean).join(' · ');
+  const [kind, facts] = [KINDS[run.kind], [run.outcome, formatTime(whenRan(run))]];
+  const parts = run.ran_at ? [kind, ...facts, `graded ${formatTime(run.created_at)}`] : [...facts, kind];
+  return [...parts, ...run.tags].filter(Boolean).join(' · ');
 }

@@ -20,6 +20,12 @@ export interface Pairing {
   removed: Result[];
 }
 
+export function isEdited({ before, after }: Pair): boolean {
+  return (
+    before.inputs_fingerprint !== after.inputs_fingerprint || before.grading_fingerprint !== after.grading_fingerprint
+  );
+}
+
 export function entryNamesOf({ results }: Run): string[] {
   return [...new Set(results.flatMap(({ config }) => config ?? []))];
 }

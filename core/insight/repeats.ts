@@ -4,6 +4,9 @@ import type { Pair } from './pairing';
 import { attemptsDue, passesOf } from './results';
 import { fisher, SIGNIFICANCE, type Share } from './statistics';
 
+/** Enough to settle a steady change in a case that is run by itself. */
+export const USUAL_REPEATS = 5;
+
 /** What the attempts of one fixed or regressed result say by themselves. */
 export interface RepeatTest extends Pair {
   /** Multiplied by the number of results that could have been picked out. */
@@ -46,7 +49,7 @@ export function testRepeats({ before, after }: Pair, candidates: number): Repeat
 
 /** The repeats that would settle a steady change in one of this many results. */
 export function repeatsToSettle(candidates: number): number {
-  let repeats = 5;
+  let repeats = USUAL_REPEATS;
   while (fisher([0, repeats], [repeats, repeats]) * candidates >= SIGNIFICANCE) repeats++;
   return repeats;
 }

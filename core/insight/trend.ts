@@ -72,7 +72,11 @@ export function previousRun(run: RunInfo, others: readonly RunInfo[]): RunPoint 
   const [scope, files] = [scopeOf(run), filesOf(run)];
   const coversIt = (other: RunInfo) =>
     !other.header.selection && !other.header.shard && files.every((file) => filesOf(other).includes(file));
-  const [previous] = runsBefore(run, others, (other) => scopeOf(other) === scope || coversIt(other));
+  const earlier = runsBefore(run, others, (other) => scopeOf(other) === scope || coversIt(other));
+  // A case is repeated before a fix and after it, often with plain runs between.
+  const { only_case, repeats } = run.header;
+  const twin = only_case && repeats ? earlier.find(({ header }) => header.repeats === repeats) : undefined;
+  const previous = twin ?? earlier[0];
   return previous && pointOf(previous);
 }
 

@@ -91,6 +91,10 @@ export function formatSide({ id, config, ran_at }: ComparedSide): string {
   return id + (config === undefined ? '' : ` [${config}]`) + (ran_at ? ' (re-graded)' : '');
 }
 
+export function formatRegradable(count: number): string {
+  return `In ${plural(count, 'edited result')} only the grading changed.`;
+}
+
 /** Such as "pass → fail", or one status for a result that only one side has. */
 export function formatMove({ before, after }: Change): string {
   return [before, after].flatMap((outcome) => outcome?.status ?? []).join(' → ');

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { stampOf } from '../system/stamp';
 import { FILES, regradesAmong } from './layout';
-import { skippingDamage } from './damage';
+import { skippingDamage } from '../util/damage';
 import type { Store } from './store';
 
 /** Of this many of the newest runs, and as many re-grades, new results are noticed as they are stored. */

@@ -46,6 +46,8 @@ export const headerSchema = z.object({
   cases_fingerprint: z.string().optional(),
   /** The case, where it has just one, which is then its name. */
   only_case: z.string().optional(),
+  /** The repeats of each result, where they are the same for all and more than one. */
+  repeats: z.number().optional(),
   /** The runs that it was graded, retried or merged from. */
   parents: z.array(z.string()).optional(),
   /** Its traces came from a file, not from a target, so their text may be private. */

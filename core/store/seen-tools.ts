@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { hasFailed, toolCalls } from '../trace/queries';
 import type { Trace } from '../trace/trace';
 import { isObject, tryParseJson } from '../util/json';
-import { skippingDamage } from './damage';
+import { skippingDamage } from '../util/damage';
 import { FILES } from './layout';
 import { parseRecord, readLines } from './reader';
 import { attemptSchema } from './records';

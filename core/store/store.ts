@@ -15,13 +15,13 @@ import {
   type RunHeader,
   type RunInfo,
 } from './records';
-import { skippingDamage } from './damage';
+import { skippingDamage } from '../util/damage';
 import { cannotStore, keyFirst, RunWriter } from './writer';
 
 export type NewRun = Omit<RunHeader, 'version' | 'id' | 'created_at'>;
 
 /** What lists and trends need of a plan, so that they need not read it. */
-function digestOf(plan: readonly Planned[]): Pick<RunHeader, 'cases_fingerprint' | 'only_case'> {
+function digestOf(plan: readonly Planned[]): Pick<RunHeader, 'cases_fingerprint' | 'only_case' | 'repeats'> {
   const testOf = (each: Planned) =>
     [
       keyOf(each),
@@ -30,10 +30,11 @@ function digestOf(plan: readonly Planned[]): Pick<RunHeader, 'cases_fingerprint'
       each.repeats,
       each.repeats !== 1 && each.pass_if,
     ].join();
-  const first = plan[0]?.case;
+  const { case: first, repeats } = plan[0] ?? {};
   return {
     cases_fingerprint: fingerprint(plan.map(testOf).sort().join()),
     only_case: plan.every((each) => each.case === first) ? first : undefined,
+    repeats: repeats !== 1 && plan.every((each) => each.repeats === repeats) ? repeats : undefined,
   };
 }
 

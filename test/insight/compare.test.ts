@@ -79,8 +79,8 @@ test('edited cases and errors are listed apart and left out of the test, but new
     regressed: ['case-4'],
     p_value: 1,
   });
-  expect(comparison.conclusion).toContain('Of the edited results, which are left out, 1 no longer passes.');
-  expect(comparison.caveats).toEqual([expect.stringContaining('In 1 edited result only the grading changed')]);
+  expect(comparison.conclusion).toMatch(/^1 edited result no longer passes, .* 1 regressed and 0 fixed, of 1 unedited/);
+  expect(comparison.advice).toContain('In 1 edited result only the grading changed');
   expect(comparison.base.summary.total).toBe(2);
   expect(comparison.by_trait).toMatchObject([{ trait: 'refusal', before: { pass: 1 }, after: { pass: 0 } }]);
 });
@@ -191,20 +191,58 @@ test('repeats of one answer are one reading by the judge, and a re-grade is no n
   expect(await json(['compare', id])).toMatchObject({ fixed: ['case-1'], settled: [] });
 });
 
-test('following the advice proves a one-case fix', async () => {
+test('following the advice proves a one-case fix, though plain runs come between', async () => {
   const cases = ['a', 'b'].map((id) => ({ id, inputs: { query: id }, outputs: { checks: [{ contains: id }] } }));
   const { cli, json, write } = projectWithRuns({
-    'a.cases.yaml': JSON.stringify({ target: { module: { path: 'agent.mjs' } }, cases }),
+    'a.cases.yaml': JSON.stringify({ name: 'shop', target: { module: { path: 'agent.mjs' } }, cases }),
   });
   async function beforeAndAfter(options) {
     write('agent.mjs', 'export default () => "a";');
     const { run } = await json(['run', ...options]);
     write('agent.mjs', 'export default () => "ab";');
+    if (options.length > 0) await cli(['run']);
     await cli(['run', ...options]);
-    return (await cli(['compare', run])).stdout;
+    const { stdout, stderr } = await cli(['compare']);
+    expect(stderr).toContain(`Comparing the latest run with ${run}`);
+    return stdout;
   }
   const [options] = /--case b --repeats \d+/.exec(await beforeAndAfter([]));
-  expect(await beforeAndAfter(options.split(' '))).toContain('unlikely to be noise in b (0/5 → 5/5), with p = 0.0079.');
+  const proof = await beforeAndAfter(options.split(' '));
+  expect(proof).toMatch(/Base .* 0\/5 attempts passed\n.*New .* 5\/5 attempts passed/);
+  expect(proof).toContain(
+    'Fixed. Repeats show a change that is unlikely to be noise in b (0/5 → 5/5), with p = 0.0079.\n',
+  );
+  expect((await cli(['runs'])).stdout).toMatch(/^\S+ +run +shop: b ×5 +1 passed.*\n\S+ +run +shop +2 passed/);
+});
+
+test('with no run named and none before the latest, it says so', async () => {
+  const { store, json } = projectWithRuns();
+  store([{}], { suite: { file: 'other.cases.yaml' } });
+  store([{}]);
+  expect((await json(['compare'])).error).toContain('has no earlier run of its cases');
+});
+
+test('an edited result that moved leads, and a stored re-grade is named only if it can stand for the base', async () => {
+  const { store, cli, json } = projectWithRuns();
+  const tighter = (attempts, grading_fingerprint = 'tighter') => [{ attempts, grading_fingerprint }, {}];
+  const { id, created_at } = store(withStatuses('fp')).header;
+  const next = store(tighter('p')).header.id;
+  expect((await cli(['report'])).stdout).toContain(': 1 edited result now passes\n');
+  const regrade = (results, options) =>
+    store(results, { header: { kind: 'grade', ran_at: created_at, parents: [id] }, ...options }).header.id;
+  regrade(tighter('f', 'other'));
+  regrade(tighter('e'));
+  regrade(tighter('f').slice(0, 1));
+  regrade(tighter('f'), { outcome: 'cancelled' });
+  regrade(tighter('f'), { suite: { judge_fingerprint: 'other' } });
+  expect(await json(['compare', id])).toMatchObject({
+    edited: ['case-1'],
+    conclusion: expect.stringMatching(/^1 edited result now passes/),
+    advice: expect.stringContaining(`casetrace grade ${id}`),
+  });
+  const fitting = regrade(tighter('f'));
+  expect((await json(['compare', id])).advice).toContain(`casetrace compare ${fitting} ${next}`);
+  expect(await json(['compare'])).toMatchObject({ base: { run: fitting }, fixed: ['case-1'] });
 });
 
 test('a change agrees with the two figures that are shown', async () => {

@@ -24,7 +24,7 @@ test('a re-grade stands just ahead of its run, so one of old traces does not und
   write('agent.mjs', answering('yes'));
   const { run: fixed } = await json(['run']);
   const { stdout } = await cli(['grade', broken]);
-  const [, first] = /"latest" is still \S+ so name this run by its id: casetrace show (\S+)/.exec(stdout);
+  const [, first] = /"latest" is still \S+ so name this run by its id: casetrace compare (\S+) latest/.exec(stdout);
   const { run: second } = await json(['grade', first]);
   const listed = async () => (await json(['runs'])).runs.map(({ run }) => run);
   expect(await listed()).toEqual([fixed, second, first, broken]);

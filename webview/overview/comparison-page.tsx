@@ -4,24 +4,29 @@ import { FIGURES } from '../../core/insight/figures';
 import { formatCounts, formatPasses, formatRate } from '../../core/insight/wording';
 import { formatPercent } from '../../core/util/format';
 import type { RouteOf } from '../protocol/routes';
-import { host } from '../shell/connection';
 import { go, useRemembered } from '../shell/navigation';
 import { useQuery } from '../shell/use-query';
-import { useSlowIntent } from '../shell/use-slow-intent';
 import { Button, Link } from '../ui/controls';
-import { Icon, SPINNER } from '../ui/icon';
+import { Icon } from '../ui/icon';
 import { Page, Section } from '../ui/page';
 import { Loaded, Notice } from '../ui/states';
 import { Table, type Column } from '../ui/table';
 import { ChangeList } from './change-list';
 import { Drill, DrillScope } from './drill';
 import { Name } from './name';
+import { NextStep } from './next-step';
 import { Caveats } from './notes';
 import { Rate, StatusBar } from './rate';
 import { formatRun } from './run-name';
 import { Chip } from './search-bar';
 
 const TONES = { better: 'pass', worse: 'fail', unclear: 'info' } as const;
+
+/** One result has no direction across cases, but its own repeats may settle which way it went. */
+function toneOf({ direction, settled, next }: Comparison) {
+  if (next.summary.total === 1 && settled.length > 0) return next.summary.pass > 0 ? 'pass' : 'fail';
+  return TONES[direction];
+}
 
 export function ComparisonPage({ base, next }: RouteOf<'comparison'>) {
   const query = useQuery('comparison', { base, next });
@@ -37,9 +42,8 @@ export function ComparisonPage({ base, next }: RouteOf<'comparison'>) {
 }
 
 function Findings({ comparison }: { comparison: Comparison }) {
-  const { base, next, direction, conclusion, advice, caveats, traits, changes } = comparison;
+  const { base, next, conclusion, caveats, traits, changes } = comparison;
   const [trait, setTrait] = useRemembered<string | undefined>('trait', undefined);
-  const isWholeRuns = base.config === undefined && next.config === undefined;
   const isPartial = changes.some(({ kind }) => kind === 'edited' || kind === 'added' || kind === 'removed');
   return (
     <DrillScope run={next.id}>
@@ -48,13 +52,12 @@ function Findings({ comparison }: { comparison: Comparison }) {
         <Icon name="arrow-right" />
         <Side name="New" side={next} />
       </div>
-      <Notice tone={TONES[direction]}>
+      <Notice tone={toneOf(comparison)}>
         <strong>{conclusion}</strong>
-        {advice && <p>{advice}</p>}
+        <NextStep comparison={comparison} />
         {isPartial && <p class="muted">The figures cover only the unedited cases that both sides have.</p>}
       </Notice>
       <Caveats caveats={caveats} />
-      {comparison.regradable > 0 && isWholeRuns && host.takesIntents && <RegradeBase base={base.id} next={next.id} />}
       <div class="ov-columns">
         <div>
           <Section
@@ -73,30 +76,24 @@ function Findings({ comparison }: { comparison: Comparison }) {
   );
 }
 
-function RegradeBase(runs: { base: string; next: string }) {
-  const { busy, start } = useSlowIntent({ kind: 'regradeBase', ...runs });
-  return (
-    <Button icon={busy ? SPINNER : 'sync'} label="Grade the base's stored traces by today's suites" onClick={start}>
-      Re-grade the base and compare
-    </Button>
-  );
-}
-
 function Side({ name, side }: { name: string; side: ComparedSide }) {
-  const { id, config, summary } = side;
+  const { id, config, summary, attempts } = side;
+  const [figure, detail] = attempts
+    ? [formatPasses(attempts), 'attempts passed']
+    : [formatRate(summary), formatPasses(summary)];
   return (
     <Drill
       to={config === undefined ? { page: 'overview', run: id } : { page: 'results', run: id, filter: { config } }}
       class="ov-tile"
-      label={`${name}, ${config ?? formatRun(side)}: ${formatRate(summary)} (${formatCounts(summary)})`}
+      label={`${name}, ${config ?? formatRun(side)}: ${figure} (${formatCounts(attempts ?? summary)})`}
     >
       <span class="clip">
         {name} {config !== undefined && <b>{config}</b>}
       </span>
       <span>
-        <span class="ov-big">{formatRate(summary)}</span> <span class="muted">{formatPasses(summary)}</span>
+        <span class="ov-big">{figure}</span> <span class="muted">{detail}</span>
       </span>
-      <StatusBar summary={summary} />
+      <StatusBar summary={attempts ?? summary} />
       <small class="muted clip">{formatRun(side)}</small>
     </Drill>
   );

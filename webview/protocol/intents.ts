@@ -8,7 +8,7 @@ const checkKindSchema = z.enum(['called', 'called_with', 'not_called', 'not_succ
 export const intentSchema = z.discriminatedUnion('kind', [
   ...reviewIntents,
   z.object({ kind: z.literal('export'), run: z.string() }),
-  z.object({ kind: z.literal('runCase'), ref: traceRefSchema }),
+  z.object({ kind: z.literal('runCase'), ref: traceRefSchema, repeats: z.int().min(1).optional() }),
   z.object({ kind: z.literal('makeCase'), ref: traceRefSchema }),
   z.object({ kind: z.literal('gradeImport'), run: z.string() }),
   z.object({ kind: z.literal('setUpJudge'), ref: traceRefSchema }),

@@ -15,6 +15,7 @@ import { ShortcutsButton } from '../ui/shortcuts';
 import { formatMoment } from '../ui/time';
 import type { Heading } from './data/heading';
 import { isEditable } from './inspection';
+import { RunRepeats } from './run-repeats';
 import { RESULT_SHORTCUTS } from './shortcuts';
 import { Spent } from './spent';
 
@@ -108,6 +109,7 @@ export function ResultFrame({ heading, children }: { heading: Heading; children:
     <>
       {run.imported && attempt && <MakeCase of={ref} />}
       {openCase && <Button icon="play" label="Run this case again" onClick={() => intend({ kind: 'runCase', ref })} />}
+      {openCase && <RunRepeats of={ref} terse={result.status !== 'fail'} />}
       {openCase && <Button icon="go-to-file" label="Open the case's YAML" shortcut="O" onClick={openCase} />}
       {diff && <Button icon="git-compare" label="Diff with the last pass" shortcut="D" onClick={diff} />}
       <ShortcutsButton keys={RESULT_SHORTCUTS} />

@@ -26,16 +26,18 @@ interface ButtonProps {
   label?: string;
   /** The key that does the same. */
   shortcut?: string;
+  /** The page's next step. */
+  primary?: boolean;
   pressed?: boolean;
   disabled?: boolean;
   children?: ComponentChildren;
 }
 
-export function Button({ onClick, icon, label, shortcut, pressed, disabled, children }: ButtonProps) {
+export function Button({ onClick, icon, label, shortcut, primary, pressed, disabled, children }: ButtonProps) {
   return (
     <button
       type="button"
-      class={children ? 'button' : 'button icon-only'}
+      class={`button${children ? '' : ' icon-only'}${primary ? ' primary' : ''}`}
       title={label && shortcut ? `${label} (${shortcut})` : label}
       aria-label={children ? undefined : label}
       aria-pressed={pressed}

@@ -1,4 +1,4 @@
-import { codeOf, UserError } from '../util/errors';
+import { codeOf, UserError } from './errors';
 
 /** For a read that can do without a damaged run, which is reported where it is opened. */
 export function skippingDamage<Result>(read: () => Result): Result | undefined {
