@@ -26,7 +26,7 @@ function addressOf(server) {
 }
 
 /** Serves the profile with the extension installed, and gives a blank page to load it in. */
-async function serve(profile, { trusted = true, env = {}, viewport, scale }, onClose) {
+async function serve(profile, { trusted = true, env = {}, viewport }, onClose) {
   const program = findCodeServer();
   const args = [...profile.args, '--config', join(profile.folder, 'config.yaml')];
   const options = {
@@ -56,7 +56,7 @@ async function serve(profile, { trusted = true, env = {}, viewport, scale }, onC
   });
   const browser = await launchBrowser();
   onClose(() => browser.close());
-  return { address, page: await browser.newPage({ viewport, deviceScaleFactor: scale }) };
+  return { address, page: await browser.newPage({ viewport }) };
 }
 
 function urlOf(address, path) {

@@ -24,7 +24,7 @@ function prepare(settings) {
 
 /**
  * Opens `folder`, or a .code-workspace file, in a real editor with the packaged extension, until the test ends.
- * The options are `trusted` (true by default), user `settings`, `env`, `viewport` and, in code-server, pixel `scale`.
+ * The options are `trusted` (true by default), user `settings`, `env` and `viewport`.
  */
 export async function openEditor(folder, { settings, viewport = VIEWPORT, ...options } = {}) {
   const { profile, editor, onClose } = prepare(settings);
