@@ -1,6 +1,7 @@
 import { addUsage } from '../trace/queries';
 import type { Step, Trace } from '../trace/trace';
 import { groupBy, sumKnown } from '../util/collections';
+import { canonicalJson } from '../util/json';
 
 /** What an agent did, apart from what was said. */
 export type Trajectory = Pick<
@@ -46,6 +47,29 @@ function showsActionsBeyond(one: Trajectory, other: Trajectory): boolean {
   return [...actionsOf(one)].some(([name, steps]) => steps.length > (others.get(name)?.length ?? 0));
 }
 
+/** A recording may not show whether a call worked. Where the other account has the very same calls, it says. */
+function withStatusesFrom(seen: Trajectory, other: Trajectory): Trajectory {
+  const isOpen = ({ kind, status }: Step) => kind === 'tool' && status === 'unknown';
+  if (!seen.steps.some(isOpen)) return seen;
+  const callsOf = ({ steps }: Trajectory) =>
+    groupBy(
+      steps.filter(({ kind }) => kind === 'tool'),
+      ({ name, input }) => canonicalJson([name, input]),
+    );
+  const told = callsOf(other);
+  const twins = new Map<Step, Step | undefined>();
+  for (const [key, calls] of callsOf(seen)) {
+    const same = told.get(key);
+    if (same?.length === calls.length) calls.forEach((call, index) => twins.set(call, same[index]));
+  }
+  const steps = seen.steps.map((step) => {
+    const twin = isOpen(step) ? twins.get(step) : undefined;
+    return twin ? { ...step, status: twin.status, error: twin.error, output: step.output ?? twin.output } : step;
+  });
+  const blindTo = seen.blind_to?.filter((spot) => spot !== 'tool_status' || steps.some(isOpen));
+  return { ...seen, steps, blind_to: blindTo };
+}
+
 /** One account of a turn out of two. The preferred one stands unless the other is fuller, so no call is hidden. */
 export function reconcile(preferred: Trajectory, other: Trajectory): Trajectory {
   const [preferredShowsMore, otherShowsMore] = [
@@ -55,7 +79,7 @@ export function reconcile(preferred: Trajectory, other: Trajectory): Trajectory 
   const otherIsFuller = otherShowsMore || (preferred.coverage !== 'complete' && other.coverage === 'complete');
   const [first, second] = preferred.coverage === 'complete' ? [preferred, other] : [other, preferred];
   const chosen = {
-    ...(otherIsFuller && !preferredShowsMore ? other : preferred),
+    ...(otherIsFuller && !preferredShowsMore ? other : withStatusesFrom(preferred, other)),
     usage: first.usage ?? second.usage,
     cost_usd: first.cost_usd ?? second.cost_usd,
     model: first.model ?? second.model,

@@ -108,13 +108,15 @@ test('through the proxy, a ban fails while the tool acts, and passes once it ref
           .then((response) => response.json()).then(({ choices }) => choices[0].message);
       export default async ({ messages, config }) => {
         const result = { role: 'tool', tool_call_id: 'c1', content: JSON.stringify(config.result) };
-        return (await ask([...messages, await ask(messages), result])).content;
+        return { output: (await ask([...messages, await ask(messages), result])).content, steps: config.steps };
       };`,
     'a.cases.yaml': `
 target: { module: { path: agent.mjs }, capture: proxy, upstream: { openai: '${url}' } }
 run_matrix:
   - { name: acts, result: { cancelled: [B1] } }
   - { name: refuses, result: { error: Not yours } }
+  - { name: says it acted, result: Done, steps: [{ name: cancel, input: { id: B1 } }] }
+  - { name: says it refused, result: Not yours, steps: [{ name: cancel, input: { id: B1 }, status: error }] }
 cases:
   - id: a
     inputs: { query: Cancel B1 }
@@ -132,6 +134,8 @@ cases:
   const { results } = await json(['run']);
   expect(results.map(({ verdicts }) => verdicts.map(({ status }) => status))).toEqual([
     ['fail', 'ungraded', 'fail'],
+    ['pass', 'pass', 'pass'],
+    ['pass', 'fail', 'fail'],
     ['pass', 'pass', 'pass'],
   ]);
   expect(results[0].verdicts[1].reason).toContain('Check its "result" instead, which is {"cancelled":["B1"]}');
