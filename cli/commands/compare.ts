@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { FORMATS } from '../../core/export/formats';
 import { comparisonToMarkdown } from '../../core/export/markdown';
 import { CHANGE_KIND_KEYS, compareRuns, type ComparedSide, type Comparison } from '../../core/insight/compare';
-import { asItIs } from '../../core/insight/wording';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
 import { EXIT, type ExitCode } from '../command';
@@ -45,7 +44,7 @@ export async function execute(command: Command): Promise<ExitCode> {
     { ...options, base: baseName, next: newName },
     '--base-config and --new-config',
   );
-  const comparison = compareRuns(base, next, asItIs, storedRunsOf(store));
+  const comparison = compareRuns(base, next, { stored: storedRunsOf(store) });
   if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next, storedRunsOf(store)));
   if (options.html) {
     const { comparisonToHtml } = await import('../report/html');

@@ -2,7 +2,6 @@ import { stripVTControlCharacters } from 'node:util';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as z from 'zod';
 import { compareRuns } from '../../core/insight/compare';
-import { asItIs } from '../../core/insight/wording';
 import { Store } from '../../core/store/store';
 import { findProjectRoot } from '../../core/system/files';
 import { version } from '../../package.json';
@@ -93,7 +92,7 @@ export function createServer(cwd: string): McpServer {
     },
     ({ base, new: next, base_config: baseConfig, new_config: newConfig }) => {
       const sides = pickSides(store, { base, next, baseConfig, newConfig }, 'base_config and new_config');
-      return reply(describeComparison(compareRuns(...sides, asItIs, storedRunsOf(store))));
+      return reply(describeComparison(compareRuns(...sides, { stored: storedRunsOf(store) })));
     },
   );
 

@@ -69,7 +69,7 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
         formatInterval(entry.interval),
       ]),
     ),
-    gates.baseline ? comparisonSection(compareRuns({ run: gates.baseline }, { run }, quote), '###') : '',
+    gates.baseline ? comparisonSection(compareRuns({ run: gates.baseline }, { run }, { quote }), '###') : '',
     failuresSection(run),
     folded('Scorecard', scorecardTable(overview)),
     ...overview.breakdowns.map((breakdown) => folded(`By ${breakdown.dimension}`, breakdownTable(breakdown, overview))),
@@ -79,7 +79,7 @@ export function toMarkdown(run: Run, gates: Gates = {}): string {
 }
 
 export function comparisonToMarkdown(base: Side, next: Side, stored: StoredRuns): string {
-  return `${comparisonSection(compareRuns(base, next, quote, stored), '##')}\n`;
+  return `${comparisonSection(compareRuns(base, next, { quote, stored }), '##')}\n`;
 }
 
 function failuresSection(run: Run): string {

@@ -88,10 +88,17 @@ export function summariseChanges(base: Run, next: Run): string {
     const count = (byKind.get(kind)?.length ?? 0) - told;
     return count ? `${formatCount(count)} ${told ? 'more ' : ''}${kind}` : [];
   });
-  return [...moves.map(({ words }) => words), ...counts].join(', ') || 'no result changed';
+  const regressions = counts.splice(0, byKind.has('regressed') ? 1 : 0);
+  return [...regressions, ...moves.map(({ words }) => words), ...counts].join(', ') || 'no result changed';
 }
 
-export function compareRuns(base: Side, next: Side, quote: Quote = asItIs, stored?: StoredRuns): Comparison {
+interface CompareOptions {
+  quote?: Quote;
+  /** Where to look for a re-grade of the base. */
+  stored?: StoredRuns;
+}
+
+export function compareRuns(base: Side, next: Side, { quote = asItIs, stored }: CompareOptions = {}): Comparison {
   const { pairs, added, removed } = pairUp(base, next);
   const compared = pairs.filter((pair) => !isEdited(pair));
   const edited = pairs.filter(isEdited);

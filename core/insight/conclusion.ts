@@ -69,7 +69,6 @@ export function editedMoves(edited: readonly Pair[]): { count: number; words: st
   ].filter(({ count }) => count > 0);
 }
 
-/** A fix often comes with a new check, and then this is the news. */
 function editedSentences(edited: readonly Pair[]): string[] {
   const moves = editedMoves(edited).map(({ words }) => words);
   return moves.length > 0 ? [`${moves.join(' and ')}, but the edit may be why.`] : [];
@@ -77,13 +76,13 @@ function editedSentences(edited: readonly Pair[]): string[] {
 
 const formatAttempts = (result: Result) => `${formatCount(passesOf(result))}/${formatCount(attemptsDue(result))}`;
 
-function formatRepeats({ before, after }: Pair, quote: Quote): string {
+function nameWithAttempts({ before, after }: Pair, quote: Quote): string {
   return `${quote(oneLine(labelOf(after), 60))} (${formatAttempts(before)} → ${formatAttempts(after)})`;
 }
 
 function settledSentence(settled: readonly RepeatTest[], candidates: number, quote: Quote): string {
   const names = listed(
-    settled.map((each) => formatRepeats(each, quote)),
+    settled.map((each) => nameWithAttempts(each, quote)),
     NAMED_RESULTS,
   );
   const p = formatPValue(settled.at(-1)?.p_value ?? 1) + (settled.length > 1 ? ' at most' : '');
@@ -95,7 +94,7 @@ function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): Pi
   const { before, after, sharesVerdicts } = open;
   if (sharesVerdicts) {
     return {
-      advice: `The repeats of ${formatRepeats(open, quote)} do not settle it: those with the same answer may share one verdict of the judge, so they count once. A check that code decides would count each.`,
+      advice: `The repeats of ${nameWithAttempts(open, quote)} do not settle it: those with the same answer may share one verdict of the judge, so they count once. A check that code decides would count each.`,
     };
   }
   const [fewer = 1, more = 1] = [before, after].map(attemptsDue).sort((a, b) => a - b);
@@ -105,7 +104,7 @@ function adviceOn(open: RepeatTest, compared: readonly Pair[], quote: Quote): Pi
   // It is meant to be pasted into a shell.
   const id = /^[\w./-]{1,80}$/.test(after.case) ? after.case : 'ID';
   const command = quote(`casetrace run --case ${id} --repeats ${repeats}`);
-  const soFar = fewer > 1 ? `The repeats of ${formatRepeats(open, quote)} are too few to single it out. ` : '';
+  const soFar = fewer > 1 ? `The repeats of ${nameWithAttempts(open, quote)} are too few to single it out. ` : '';
   const how =
     before.config === after.config
       ? 'with the old agent and with the new, and compare the two runs'
@@ -136,11 +135,14 @@ export function concludeFrom({ compared, edited, candidates }: Evidence, quote: 
   const settled = tests.filter((each) => each.p_value < SIGNIFICANCE).sort((a, b) => a.p_value - b.p_value);
   const unsettled = tests.filter((each) => each.p_value >= SIGNIFICANCE);
   const open = unsettled.find((each) => gainOf(each) < 0) ?? unsettled[0];
+  // A fix often comes with a new check, and then that is the news, unless something regressed.
+  const news = (finding: string) =>
+    regressed > 0 ? [finding, ...editedSentences(edited)] : [...editedSentences(edited), finding];
   const say = (finding: string, direction: Conclusion['direction'] = 'unclear') => ({
     p_value,
     direction,
     settled: settled.map((each) => ({ ...keyOnly(each.after), p_value: each.p_value })),
-    conclusion: [...editedSentences(edited), finding, ...untestedSentences(moved)].join(' '),
+    conclusion: [...news(finding), ...untestedSentences(moved)].join(' '),
   });
   if (tested === 0) return say('There is nothing to test: no unedited case passed or failed on both sides.');
   if (flips.length === 0)

@@ -79,7 +79,7 @@ test('edited cases and errors are listed apart and left out of the test, but new
     regressed: ['case-4'],
     p_value: 1,
   });
-  expect(comparison.conclusion).toMatch(/^1 edited result no longer passes, .* 1 regressed and 0 fixed, of 1 unedited/);
+  expect(comparison.conclusion).toMatch(/^1 regressed and 0 fixed, of 1 unedited.* 1 edited result no longer passes, /);
   expect(comparison.advice).toContain('In 1 edited result only the grading changed');
   expect(comparison.base.summary.total).toBe(2);
   expect(comparison.by_trait).toMatchObject([{ trait: 'refusal', before: { pass: 1 }, after: { pass: 0 } }]);

@@ -261,7 +261,7 @@ test('the trend breaks where the cases changed, and the report says what changed
   store(withStatuses('ppff'));
   expect(await report()).toMatch(/: 2 added\n.*50% → 100% \| 50%\n +At a \|, the cases or their grading changed/s);
   store([...withStatuses('fpf'), { grading_fingerprint: 'looser' }]);
-  expect(await report()).toContain(': 1 edited result now passes, 1 regressed\n');
+  expect(await report()).toContain(': 1 regressed, 1 edited result now passes\n');
   expect((await json(['report'])).trend.map((point) => point.after_break)).toEqual([false, false, true, true]);
   store([{}], { header: { selection: 'one' } });
   expect(await report()).toContain(': 1 fixed\n');

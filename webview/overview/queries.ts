@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { compareRuns, summariseChanges } from '../../core/insight/compare';
 import { glanceOf, overviewOf } from '../../core/insight/overview';
 import { rowQuerySchema, rowsOf } from '../../core/insight/rows';
-import { asItIs } from '../../core/insight/wording';
 import { defineQuery } from '../protocol/query';
 import { sideSchema } from '../protocol/routes';
 
@@ -20,6 +19,6 @@ export const overviewQueries = {
     summariseChanges(source.run(base), source.run(next)),
   ),
   comparison: defineQuery(z.object({ base: sideSchema, next: sideSchema }), (source, { base, next }) =>
-    compareRuns({ ...base, run: source.run(base.run) }, { ...next, run: source.run(next.run) }, asItIs, source),
+    compareRuns({ ...base, run: source.run(base.run) }, { ...next, run: source.run(next.run) }, { stored: source }),
   ),
 };
