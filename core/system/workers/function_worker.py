@@ -59,7 +59,8 @@ def describe(error):
     lines = traceback.format_exception_only(type(error), error)
     cause = error.__cause__
     why = [] if cause is None else ["Caused by " + traceback.format_exception_only(type(cause), cause)[-1]]
-    return "".join(lines[-1:] + lines[:-1] + why + traceback.format_list((own or frames)[-4:])).rstrip()
+    places = ['  File "%s", line %s, in %s\n' % (frame.filename, frame.lineno, frame.name) for frame in (own or frames)[-4:]]
+    return "".join(lines[-1:] + lines[:-1] + why + places).rstrip()
 
 
 def awaited(value):
