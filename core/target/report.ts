@@ -40,11 +40,16 @@ function startOfTurn(utterances: Utterance[], conversation: Message[]): number {
   let start = -1;
   for (const words of said) {
     const next = users.find(([index, { text }]) => index > start && text.includes(words));
-    // A prompt that retells the earlier turns beside this one is this turn's own.
-    if (!next || (words !== current && next[1].text.includes(current ?? ''))) return 0;
+    if (!next) return 0;
     [start] = next;
   }
-  return Math.max(start, 0);
+  // One prompt may retell all the turns. Then what follows it is history only if the last answer is among it.
+  const before = utterances.slice(0, Math.max(start, 0));
+  const mayBeRetold = before.some(({ role, text }) => role === 'user' && said.every((words) => text.includes(words)));
+  const lastAnswer = conversation.at(-2)?.content;
+  return mayBeRetold && !before.some(({ role, text }) => role === 'assistant' && text === lastAnswer)
+    ? 0
+    : before.length;
 }
 
 function fromMessages(messages: Json, conversation: Message[]): Trajectory {

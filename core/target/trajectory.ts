@@ -1,4 +1,4 @@
-import { addUsage } from '../trace/queries';
+import { addUsage, failureOf, hasFailed } from '../trace/queries';
 import type { Step, Trace } from '../trace/trace';
 import { groupBy, sumKnown } from '../util/collections';
 import { canonicalJson } from '../util/json';
@@ -64,7 +64,9 @@ function withStatusesFrom(seen: Trajectory, other: Trajectory): Trajectory {
   }
   const steps = seen.steps.map((step) => {
     const twin = isOpen(step) ? twins.get(step) : undefined;
-    return twin ? { ...step, status: twin.status, error: twin.error, output: step.output ?? twin.output } : step;
+    if (!twin) return step;
+    const outcome = hasFailed(twin) ? { status: 'error' as const, error: failureOf(twin) } : { status: twin.status };
+    return { ...step, ...outcome, output: step.output ?? twin.output };
   });
   const blindTo = seen.blind_to?.filter((spot) => spot !== 'tool_status' || steps.some(isOpen));
   return { ...seen, steps, blind_to: blindTo };

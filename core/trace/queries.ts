@@ -2,7 +2,7 @@ import { groupBy, sumKnown } from '../util/collections';
 import { asText, canonicalJson } from '../util/json';
 import { readsAsError } from './read/error-text';
 import type { Step, Trace, Usage } from './trace';
-import { turnsIn } from './turns';
+import { exchangesIn } from './turns';
 
 export const RETRY_STORM_CALLS = 3;
 
@@ -19,9 +19,8 @@ export function countedSteps(trace: Trace): Step[] {
 export function retryStorms(trace: Trace, limit = RETRY_STORM_CALLS): Step[][] {
   const calls = toolCalls(trace);
   if (calls.length < limit) return [];
-  // Where the user spoke once, an agent's own `turn` counts something else.
-  const hasTurns = turnsIn(trace).length > 1;
-  const identical = groupBy(calls, (step) => canonicalJson([step.name, step.input, hasTurns && step.turn]));
+  const exchangeOf = exchangesIn(trace);
+  const identical = groupBy(calls, (step) => canonicalJson([step.name, step.input, exchangeOf(step)]));
   return [...identical.values()].filter((same) => same.length >= limit);
 }
 

@@ -20,6 +20,10 @@ test.each([
   [{ done: true }, { content: [block('{"done":true}')], isError: false }, 'pass'],
   [{ done: true }, [block('{"done":true}'), { type: 'image', data: 'AA==' }], 'pass'],
   [{ done: true }, { content: [block('Done')], structuredContent: { done: true } }, 'pass'],
+  [{ done: true }, { status: 'success', content: [{ text: '{"done": true}' }] }, 'pass'],
+  [{ done: true }, [{ json: { done: true } }], 'pass'],
+  [{ done: true }, JSON.stringify(block('{"done": true}')), 'pass'],
+  ['"done": true, "n": 4', { done: true, n: 4 }, 'pass'],
   [{ done: true }, JSON.stringify('{"done":true}'), 'pass'],
   [{ room: 'a\u00A0b' }, "{'room': 'a\\xa0b'}", 'pass'],
   [{ done: true }, '{"id": "B1", "do', 'ungraded'],
@@ -56,6 +60,9 @@ test.each([
   [seen('{"error":"Not yours"}'), 'pass'],
   [seen({ content: [block('Error: not yours')] }, { status: 'ok' }), 'pass'],
   [seen("{'success': False, 'message': 'no'}", { status: 'ok' }), 'pass'],
+  [seen(JSON.stringify(block('Error executing tool')), { status: 'ok' }), 'pass'],
+  [seen("{'error': 'Taken', 'room': 'A', 'day': 'Mon', 'at': '9'}", { status: 'ok' }), 'pass'],
+  [seen({ error: 'Disk full', id: 7, name: 'build', owner: 'ci' }, { status: 'ok' }), 'fail'],
   [seen('Not yours'), 'ungraded'],
   [seen(undefined), 'ungraded'],
 ])('a ban on success, for %j, is %s', (step, status) => {
@@ -117,6 +124,7 @@ run_matrix:
   - { name: refuses, result: { error: Not yours } }
   - { name: says it acted, result: Done, steps: [{ name: cancel, input: { id: B1 } }] }
   - { name: says it refused, result: Not yours, steps: [{ name: cancel, input: { id: B1 }, status: error }] }
+  - { name: shows it refused, result: Not yours, steps: [{ name: cancel, input: { id: B1 }, output: { error: Denied } }] }
 cases:
   - id: a
     inputs: { query: Cancel B1 }
@@ -136,6 +144,7 @@ cases:
     ['fail', 'ungraded', 'fail'],
     ['pass', 'pass', 'pass'],
     ['pass', 'fail', 'fail'],
+    ['pass', 'pass', 'pass'],
     ['pass', 'pass', 'pass'],
   ]);
   expect(results[0].verdicts[1].reason).toContain('Check its "result" instead, which is {"cancelled":["B1"]}');

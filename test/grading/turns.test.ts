@@ -76,13 +76,14 @@ test("earlier turns that come back in the agent's own wording are not counted ag
           { role: 'user', content: 'Q: ' + name },
           { role: 'assistant', tool_calls: [{ id: name, type: 'function', function: { name, arguments: '{}' } }] },
           { role: 'tool', tool_call_id: name, content: 'ok' },
+          { role: 'assistant', content: 'Done' },
         ]),
       ],
     });`,
     'a.cases.yaml': JSON.stringify({
       target: { module: { path: 'agent.mjs' } },
-      checks: [{ sequence: { tools: ['find', 'book'], mode: 'exact' } }],
-      cases: [{ id: 'a', inputs: { turns: ['find', 'book'] } }],
+      checks: [{ sequence: { tools: ['find_2', '2'], mode: 'exact' } }],
+      cases: [{ id: 'a', inputs: { turns: ['find_2', '2'] } }],
     }),
   });
   expect((await json(['run'])).results[0].status).toBe('pass');
@@ -101,4 +102,13 @@ test('the same look-up after each new question is no retry, and three in one tur
     }),
   });
   expect((await json(['run'])).results.map(({ status }) => status)).toEqual(['pass', 'fail', 'fail']);
+});
+
+test("an agent's nudge to itself starts no new turn, and an answer does", () => {
+  const [user, answer] = ['user', 'assistant'].map((role) => ({ role, content: 'Again' }));
+  const statusOf = (conversation, input) =>
+    check({ no_retry_storm: true }, { conversation, steps: [1, 2, 3].map((turn) => call('get', {}, { turn, input })) })
+      .status;
+  expect(statusOf([user, user, user], {})).toBe('fail');
+  expect(statusOf([user, answer, user, answer, user], undefined)).toBe('pass');
 });

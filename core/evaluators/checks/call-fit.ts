@@ -62,7 +62,7 @@ function plainly(text: string): string {
       const code = unit ?? byte;
       return code ? String.fromCharCode(parseInt(code, 16)) : String(mark);
     })
-    .replace(/(?<=["'][:,]) /g, '');
+    .replace(/(?<=["'][:,]) |(?<=,) (?=["'])/g, '');
 }
 
 function hasText(trace: Trace, call: Step, text: string): Fit {

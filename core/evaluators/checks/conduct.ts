@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { failureOf, hasFailed, RETRY_STORM_CALLS, retryStorms, toolCalls } from '../../trace/queries';
 import type { Step, Trace } from '../../trace/trace';
+import { exchangesIn } from '../../trace/turns';
 import { groupBy } from '../../util/collections';
 import { listed, oneLine, plural } from '../../util/format';
 import { readsStrings, schemaValidator } from '../json-schema';
@@ -91,7 +92,9 @@ export const validArgs = defineCheck({
 
 /** Why calls to one tool may have been identical without the trace showing it. */
 function hiddenStorm(trace: Trace, limit: number): string | undefined {
-  const frequent = [...groupBy(toolCalls(trace), ({ name }) => name).values()].filter((calls) => calls.length >= limit);
+  const exchangeOf = exchangesIn(trace);
+  const alike = groupBy(toolCalls(trace), (call) => `${exchangeOf(call)} ${call.name}`);
+  const frequent = [...alike.values()].filter((calls) => calls.length >= limit);
   const unseen = frequent.flat().find((call) => unseenArguments(trace, call));
   return unseen && unseenArguments(trace, unseen);
 }
@@ -106,7 +109,11 @@ export const noRetryStorm = defineCheck({
   grade(options, { trace }) {
     const limit = options === true ? RETRY_STORM_CALLS : options.calls;
     const storm = retryStorms(trace, limit).find((calls) => !calls.some((call) => unseenArguments(trace, call)));
-    if (!storm) return passUnless(unseenSteps(trace) ?? hiddenStorm(trace, limit), `No call was made ${limit} times.`);
+    if (!storm)
+      return passUnless(
+        unseenSteps(trace) ?? hiddenStorm(trace, limit),
+        `No call was made ${limit} times in one turn.`,
+      );
     const steps = listed(storm.map(({ id }) => String(id)));
     return fail(
       `Called ${storm[0]?.name} ${storm.length} times with the same arguments, at steps ${steps}.`,

@@ -1,5 +1,5 @@
-import { isObject, tryParseJson, type Json } from '../../util/json';
-import { parseStructure } from './tool-input';
+import { isObject, type Json } from '../../util/json';
+import { contentsOf, parseResult } from './tool-result';
 
 /** Many tools report a failure only in words, at the start of their result. */
 const ERROR_TEXT = new RegExp(
@@ -16,7 +16,8 @@ const ERROR_TEXT = new RegExp(
 const LONGEST_ERROR_OBJECT = 2000;
 const MAY_HOLD_ERROR = /^\s*[{["].*(?:error|false)/is;
 /** The fields that an error comes with, as opposed to those of a record that was looked up. */
-const ERROR_FIELD = /^(?:status|status_?code|code|success|ok|errors?|error_?\w+|message|details?|reason|type|data)$/i;
+const ERROR_FIELD =
+  /^(?:status|status_?code|code|success|ok|errors?|error_?\w+|message|details?|reason|type|data|content)$/i;
 
 function saysSomething(value: Json | undefined): boolean {
   return typeof value === 'object' && value !== null
@@ -28,18 +29,19 @@ function saysSomething(value: Json | undefined): boolean {
 export function readsAsError(output: Json | undefined): boolean {
   if (typeof output === 'string') {
     const mayBeJson = output.length <= LONGEST_ERROR_OBJECT && MAY_HOLD_ERROR.test(output);
-    const parsed = mayBeJson ? (tryParseJson(output) ?? parseStructure(output)) : undefined;
+    const parsed = mayBeJson ? parseResult(output) : undefined;
     return parsed === undefined ? ERROR_TEXT.test(output.slice(0, 200)) : readsAsError(parsed);
   }
-  // A list is data, unless it is the one text block of an MCP result.
-  const [block, another] = Array.isArray(output) ? output : [];
-  if (isObject(block)) return another === undefined && block.type === 'text' && readsAsError(block.text);
+  if (typeof output !== 'object' || output === null) return false;
+  // A list is data, unless it is one block of content, as MCP sends.
+  const contents = Array.isArray(output) && output.length > 1 ? [] : contentsOf(output);
+  if (contents.length === 1 && readsAsError(contents[0])) return true;
   if (!isObject(output)) return false;
   if (output.isError === true || output.is_error === true) return true;
-  if (Array.isArray(output.content) && readsAsError(output.content)) return true;
-  const others = Object.keys(output).filter((key) => !ERROR_FIELD.test(key)).length;
-  // A record with many fields, such as a job that was looked up, may have an error of its own.
-  if (saysSomething(output.error)) return others <= 2;
+  const keys = Object.keys(output);
+  const others = keys.filter((key) => !ERROR_FIELD.test(key)).length;
+  // A record with many fields, such as a job that was looked up, may have an error of its own. It seldom leads with it.
+  if (saysSomething(output.error)) return others <= 2 || (keys[0] === 'error' && !keys.includes('id'));
   const flagged = output.status === 'error' || output.success === false || output.ok === false;
   return others === 0 && (flagged || saysSomething(output.errors));
 }
