@@ -35,7 +35,9 @@ function withoutScheme(value: string): string {
 }
 
 function inUrl(text: string): string[] {
-  if (!text.includes('://') || !URL.canParse(text)) return [];
+  if (!text.includes('://')) return [];
+  // A # or a / in its password spoils a URL, and the error that this causes quotes it.
+  if (!URL.canParse(text)) return /:\/\/[^:/]*:(.+)@/.exec(text.slice(0, 2000))?.slice(1) ?? [];
   const { protocol, username, password, searchParams } = new URL(text);
   // A lone name is a token on the web, and only a name to a database.
   const token = /^(?:postgres|mysql|mariadb|mongodb|ssh)/.test(protocol) ? [] : [unescape(username)];

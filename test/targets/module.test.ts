@@ -34,6 +34,7 @@ test('each fault costs one case, and a worker that dies or loops is replaced', a
        exits() { console.error('giving up'); process.exit(4); },
        loops() { for (;;); },
        odd() { throw Object.assign(new Error('odd', { cause: null }), { stack: 7 }); },
+       plain() { throw { status: 429, error: { message: 'Slow down' } }; },
        nothing() {},
        forgets: () => ({ output: undefined, steps: [] }),
        unawaited: () => ({ output: Promise.resolve('x') }),
@@ -44,12 +45,25 @@ test('each fault costs one case, and a worker that dies or loops is replaced', a
      export default (request) => acts[request.case]();`,
     {
       timeout_ms: 3000,
-      cases: casesFor('throws', 'odd', 'exits', 'loops', 'nothing', 'forgets', 'unawaited', 'streams', 'huge', 'fine'),
+      cases: casesFor(
+        'throws',
+        'odd',
+        'plain',
+        'exits',
+        'loops',
+        'nothing',
+        'forgets',
+        'unawaited',
+        'streams',
+        'huge',
+        'fine',
+      ),
     },
     { concurrency: 1 },
   );
   expect(cases.throws.trace.error).toMatch(/threw TypeError: bad sku\n.*agent\.mjs:2/);
   expect(cases.odd.trace.error).toBe('The agent threw Error: odd');
+  expect(cases.plain.trace.error).toMatch(/429.*Slow down/);
   expect(cases.exits.trace.error).toMatch(/exited with code 4.\ngiving up/);
   expect(cases.loops.trace.error).toContain('timed out');
   expect(cases.nothing.trace.error).toContain('returned nothing');
@@ -105,6 +119,20 @@ test.each([
 ])('a module that cannot load fails every case with the cause: %s', async (source, cause) => {
   const { all } = await runModule(source, { cases: casesFor('a', 'b', 'c') });
   expect(all.map(({ trace }) => trace.error)).toEqual(Array(3).fill(expect.stringMatching(cause)));
+});
+
+test('a URL that is spoilt by its own password does not give the password away', async () => {
+  const { trace, log } = await runSuite(
+    { target: { module: { path: 'agent.mjs' } } },
+    {
+      files: {
+        'agent.mjs': 'const url = process.env.DATABASE_URL; export default () => (console.log(url), new URL(url));',
+      },
+      env: { DATABASE_URL: 'postgres://app:s3cr#etPassw0rd@db.invalid:5432/x' },
+    },
+  );
+  expect(trace.error).toMatch(/Invalid URL \(code: \w+\)\n/);
+  expect(log).toContain('app:[redacted]@');
 });
 
 test("an SDK's error is told by its message, its cause and the user's own frames", async () => {

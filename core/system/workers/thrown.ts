@@ -2,19 +2,23 @@ import { inspect } from 'node:util';
 
 const MOST_FRAMES = 4;
 const MOST_CAUSES = 3;
-const LONGEST_FACT = 200;
+const FACTS = ['code', 'status', 'statusCode', 'type'];
 const FRAME = /^\s+at /;
 const OURS = new URL('.', import.meta.url).href;
 
-/** Its class, its message and the short facts that this lacks. An SDK's error also holds whole requests, which stay out. */
+/** Its class, its message and the codes that this lacks. An SDK's error also holds whole requests, which stay out. */
 function headline(error: unknown): string {
-  if (!(error instanceof Error)) return typeof error === 'string' ? error : inspect(error, { depth: 0 });
+  if (typeof error === 'string') return error;
+  if (!(error instanceof Error)) {
+    const message = (error as { error?: { message?: unknown } } | undefined)?.error?.message;
+    return inspect(error, { depth: 0 }) + (typeof message === 'string' ? `: ${message}` : '');
+  }
   const lines = inspect(error, { depth: 0 }).split('\n');
   const firstFrame = lines.findIndex((line) => FRAME.test(line));
   const text = firstFrame < 0 ? String(error) : lines.slice(0, firstFrame).join('\n');
   const facts = Object.entries(error)
-    .filter(([, value]) => typeof value === 'string' || typeof value === 'number')
-    .filter(([, value]) => String(value).length <= LONGEST_FACT && !text.includes(String(value)))
+    .filter(([key, value]) => FACTS.includes(key) && (typeof value === 'string' || typeof value === 'number'))
+    .filter(([, value]) => !text.includes(String(value)))
     .map(([key, value]) => `${key}: ${String(value)}`);
   return facts.length > 0 ? `${text} (${facts.join(', ')})` : text;
 }
