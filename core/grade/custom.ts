@@ -104,7 +104,8 @@ export class CustomEvaluators {
     const pools = this.pools.get(env) ?? new Map<string, WorkerPool>();
     const key = JSON.stringify([cwd, file, name]);
     const language = python ? 'python' : 'javascript';
-    const pool = pools.get(key) ?? new WorkerPool({ language, file, name, cwd, env, subject: 'The evaluator' });
+    const pool =
+      pools.get(key) ?? new WorkerPool({ language, file, root: this.root, name, cwd, env, subject: 'The evaluator' });
     this.pools.set(env, pools.set(key, pool));
     return pool;
   }

@@ -200,7 +200,7 @@ export class Session {
     const { target, env } = this.settingsOf(suite);
     if (!target) throw new Error('This session only grades.');
     const { settings, folder, identity } = target;
-    const opened = this.targets.get(identity) ?? openTarget(settings, { folder, env });
+    const opened = this.targets.get(identity) ?? openTarget(settings, { folder, root: this.store.root, env });
     this.targets.set(identity, opened);
     return opened;
   }

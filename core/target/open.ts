@@ -18,6 +18,7 @@ export interface Target {
 export interface TargetContext {
   /** The folder of the file that names the target. Paths start from it, and the agent runs in it. */
   folder: string;
+  root: string;
   env: Environment;
 }
 
@@ -30,7 +31,7 @@ async function openCapture(settings: TargetSettings, env: Environment): Promise<
 /** Each kind's code is loaded only by a suite that uses it. */
 async function openAgent(
   settings: TargetSettings,
-  { folder: cwd, env }: TargetContext,
+  { folder: cwd, root, env }: TargetContext,
   capture?: Capture,
 ): Promise<Agent> {
   const { command, module, python, http, chat } = settings;
@@ -43,7 +44,7 @@ async function openAgent(
   const language = python ? 'python' : 'javascript';
   const name = python?.function ?? module?.export ?? 'default';
   return functionAgent(
-    { language, file: resolve(cwd, source.path), name, interpreter: source.interpreter, cwd, env },
+    { language, file: resolve(cwd, source.path), root, name, interpreter: source.interpreter, cwd, env },
     settings.isolate ?? false,
     capture,
   );
@@ -54,7 +55,7 @@ export async function openTarget(settings: TargetSettings, context: TargetContex
   const env = { ...context.env, ...settings.env };
   const capture = await openCapture(settings, env);
   try {
-    const agent = await openAgent(settings, { folder: context.folder, env }, capture);
+    const agent = await openAgent(settings, { ...context, env }, capture);
     return {
       attempt: (request, limits) => runAttempt(agent, request, limits),
       async close() {

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -90,8 +91,8 @@ test("a function in a package runs in the project's virtual environment", async 
   expect(trace.output).toBe(home.path('.venv'));
 });
 
-test("an adapter in a subfolder imports the agent from the project's root", async () => {
-  const { json } = project({
+test('an adapter in a subfolder imports the agent from the root, even of a project with no marker yet', async () => {
+  const { json, cli, path } = project({
     'agent.py': 'def chat(text): return text.upper()',
     'evals/adapter.py': 'from agent import chat\ndef answer(request): return chat(request["inputs"]["query"])',
     'evals/a.cases.yaml': JSON.stringify({
@@ -99,6 +100,8 @@ test("an adapter in a subfolder imports the agent from the project's root", asyn
       cases: casesFor('hi'),
     }),
   });
+  rmSync(path('.git'), { recursive: true });
+  expect((await cli(['doctor'])).stdout).toContain('HI');
   expect((await json(['run'])).results[0].output).toBe('HI');
 });
 

@@ -51,16 +51,19 @@ def load(file, name):
     raise LookupError('%s has no function "%s". It defines: %s.' % (base, name, ", ".join(known) or "none"))
 
 
+def headline(error):
+    """Its class and message first. A syntax error's place, which Python prints ahead of them, is indented."""
+    return sorted(traceback.format_exception_only(type(error), error), key=lambda line: line.startswith(" "))
+
+
 def describe(error):
     """The exception, what caused it, and the frames in the user's own files or else those in libraries."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
     library = os.path.dirname(os.__file__) + os.sep
     own = [frame for frame in frames if "-packages" + os.sep not in frame.filename and not frame.filename.startswith(library)]
-    lines = traceback.format_exception_only(type(error), error)
-    cause = error.__cause__
-    why = [] if cause is None else ["Caused by " + traceback.format_exception_only(type(cause), cause)[-1]]
+    why = [] if error.__cause__ is None else ["Caused by ", *headline(error.__cause__)]
     places = ['  File "%s", line %s, in %s\n' % (frame.filename, frame.lineno, frame.name) for frame in (own or frames)[-4:]]
-    return "".join(lines[-1:] + lines[:-1] + why + places).rstrip()
+    return "".join(headline(error) + why + places).rstrip()
 
 
 def awaited(value):

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../environment';
-import { bundlePath, findProjectRoot } from '../files';
+import { bundlePath, findUp, isInside, ROOT_MARKERS } from '../files';
 import { forUserProgram, type Place } from '../process-tree';
 import attemptScope from './attempt_scope.py';
 import pythonWorker from './function_worker.py';
@@ -11,6 +11,8 @@ export interface UserFunction extends Place {
   language: 'javascript' | 'python';
   /** An absolute path. */
   file: string;
+  /** The project's root. */
+  root: string;
   /** The function's name. For JavaScript, `default` is the default export. */
   name: string;
   /** The Python or Node to run it with, in place of the one that would be found. */
@@ -39,7 +41,9 @@ export function launchOf(userFunction: UserFunction): { argv: string[]; env: Env
   const { language, file, name, interpreter } = userFunction;
   const env = forUserProgram(userFunction.env);
   if (language === 'python') {
-    const root = findProjectRoot(dirname(file));
+    // A new project has no marker yet, and the file may belong to another.
+    const unmarked = isInside(userFunction.root, file) ? userFunction.root : dirname(file);
+    const root = findUp(dirname(file), ...ROOT_MARKERS) ?? unmarked;
     return {
       argv: [interpreter ?? findPython(userFunction, root), '-u', '-c', PYTHON_START, file, name, root],
       env: { ...env, CASETRACE_WORKER: pythonWorker, CASETRACE_SCOPE: attemptScope },
