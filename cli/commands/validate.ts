@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { SeenTools } from '../../core/store/seen-tools';
 import { Store } from '../../core/store/store';
-import { findSuiteFiles } from '../../core/suite/find';
+import { findSuiteFiles, isConfigFile } from '../../core/suite/find';
 import { loadSuite, withoutRepeats } from '../../core/suite/load';
 import { findProjectRoot, projectPath } from '../../core/system/files';
 import { UserError } from '../../core/util/errors';
@@ -27,7 +27,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   let caseCount = 0;
   const diagnostics = withoutRepeats(
     files.flatMap((file) => {
-      const seenTools = new SeenTools(store, projectPath(root, file));
+      const seenTools = new SeenTools(store, isConfigFile(file) ? undefined : projectPath(root, file));
       const loaded = loadSuite(file, { root, advice: true, seenTools });
       caseCount += loaded.suite?.cases.length ?? 0;
       return loaded.diagnostics;

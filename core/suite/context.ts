@@ -63,6 +63,7 @@ export class Context {
       uses,
       this.hidesGrading,
       this.settings.target?.capture,
+      this.settings.target?.upstream,
       Object.values(this.names).map((names) => [...names.keys()]),
     ]);
   }

@@ -109,3 +109,9 @@ test.each([
   const { diagnostics } = await json(['validate', '--strict']);
   expect(diagnostics.filter(({ severity }) => severity === 'info')).toHaveLength(keys.length);
 });
+
+test('a proxy for Anthropic alone, whose results have a status, gets no note', async () => {
+  const target = { command: ['agent'], capture: 'proxy', upstream: { anthropic: 'http://127.0.0.1:9' } };
+  const { open } = await editor({ 'casetrace.yaml': JSON.stringify({ target }) });
+  expect(await notesOn(open(NAME, suite('a', 'no_tool_errors: true')))).toEqual([]);
+});

@@ -8,7 +8,9 @@ const KEY = /\b(?:succeeded|no_tool_errors)(?=["']?\s*:)/;
 
 /** The checks that need a tool's status, where the target is recorded without one. `text` is their piece's. */
 export function unseenStatus(checks: Use[], text: string, { context, seenTools, advice }: Surroundings): Problem[] {
-  if (!advice || context.settings.target?.capture !== 'proxy' || seenTools.showStatus) return [];
+  const { capture, upstream } = context.settings.target ?? {};
+  const isAnthropic = upstream?.anthropic !== undefined && upstream.openai === undefined;
+  if (!advice || capture !== 'proxy' || isAnthropic || seenTools.showStatus) return [];
   return checks.flatMap((check) => {
     const wayOut = wayOutOf(check);
     if (wayOut === undefined) return [];
