@@ -37,7 +37,7 @@ export async function execute(command: Command): Promise<ExitCode> {
   const withinOneRun = options.baseConfig !== undefined && options.newConfig !== undefined;
   const baseName = named ?? (withinOneRun ? 'latest' : runBeforeLatest(store));
   if (named === undefined && !withinOneRun) {
-    printNote(`Comparing the latest run with ${baseName}, the last comparable one before it.`);
+    printNote(`Comparing the latest run with ${baseName}.`);
   }
   const [base, next] = pickSides(
     store,

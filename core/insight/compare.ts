@@ -92,6 +92,8 @@ export function summariseChanges(base: Run, next: Run): string {
   return [...regressions, ...moves.map(({ words }) => words), ...counts].join(', ') || 'no result changed';
 }
 
+const PART_ONLY = 'The new side holds only a selection of the cases, so this says nothing of the others.';
+
 interface CompareOptions {
   quote?: Quote;
   /** Where to look for a re-grade of the base. */
@@ -133,6 +135,7 @@ export function compareRuns(base: Side, next: Side, { quote = asItIs, stored }: 
       ...judgeChanges(base.run.header, next.run.header, pairs, quote),
       ...orderCaveats(base.run.header, next.run.header),
       ...voteChanges(compared),
+      ...(next.run.header.selection && removed.length > 0 ? [PART_ONLY] : []),
       ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
       ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
     ],

@@ -75,7 +75,7 @@ export function previousRun(run: RunInfo, others: readonly RunInfo[]): RunPoint 
   const earlier = runsBefore(run, others, (other) => scopeOf(other) === scope || coversIt(other));
   // A case is repeated before a fix and after it, often with plain runs between.
   const { only_case, repeats } = run.header;
-  const twin = only_case && repeats ? earlier.find(({ header }) => header.repeats === repeats) : undefined;
+  const twin = only_case && repeats ? earlier.find(({ header }) => (header.repeats ?? 1) >= repeats) : undefined;
   const previous = twin ?? earlier[0];
   return previous && pointOf(previous);
 }

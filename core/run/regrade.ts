@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Attempt, Body, Planned, Result, Run, SuiteRecord } from '../store/records';
+import { originOf } from '../store/layout';
 import { Store } from '../store/store';
 import { gradingFingerprint, inputsFingerprint } from '../suite/case-fingerprint';
 import type { Suite } from '../suite/suite';
@@ -142,8 +143,10 @@ function suitesToday(source: Run, suites: readonly Suite[], root: string): Map<s
 /** A re-grade that was cut short holds only some of the traces, so the run that it was made from stands in for it. */
 function sourceOf(store: Store, name: string): Run {
   const run = store.read(name);
-  const { kind, selection, parents: [parent = ''] = [] } = run.header;
-  if (kind !== 'grade' || run.state === 'finished' || !store.runIds().includes(parent)) return run;
+  const { id, kind, selection, parents = [] } = run.header;
+  if (kind !== 'grade' || run.state === 'finished') return run;
+  const parent = [...parents, originOf(id)].find((each) => each !== id && store.runIds().includes(each));
+  if (parent === undefined) return run;
   const whole = sourceOf(store, parent);
   if (!selection) return whole;
   // Its suite may have moved since.

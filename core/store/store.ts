@@ -160,11 +160,11 @@ export class Store {
     rmSync(folder, { recursive: true, force: true });
   }
 
-  /** All runs but the newest `keep`, those under way, and that of a kept re-grade, which may lack some of its traces. */
+  /** All runs but the newest `keep`, `latest`, those under way, and the run whose traces a kept re-grade may lack some of. */
   prunable(keep: number): string[] {
     const ids = this.runIds();
-    const origins = new Set(ids.slice(0, keep).map(originOf));
-    return ids.slice(keep).filter((id) => !origins.has(id) && !isBeingWritten(this.folderOf(id)));
+    const spared = new Set([this.latestId(), ...ids.slice(0, keep).map(originOf)]);
+    return ids.slice(keep).filter((id) => !spared.has(id) && !isBeingWritten(this.folderOf(id)));
   }
 
   /** Makes the store's folder, which keeps itself out of git. */

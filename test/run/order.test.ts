@@ -103,3 +103,31 @@ test('the editor notices the end of a re-grade that is far down the list', () =>
   writer.end('finished', oldest.summary);
   expect(changes.poll()).toBe(true);
 });
+
+test('pruning spares the latest run, and a cut-short re-grade whose source is gone is graded from the first', async () => {
+  const { root, json, latest } = shop();
+  const store = new Store(root);
+  const { run: first } = await json(['run']);
+  const { run: whole } = await json(['grade']);
+  const { run: killed } = await json(['grade']);
+  writeFileSync(join(store.folderOf(killed), 'attempts.jsonl'), '');
+  rmSync(join(store.folderOf(killed), 'end.json'));
+  await json(['runs', '--prune', '1']);
+  expect([await latest(), store.runIds()]).toEqual([whole, [killed, whole, first]]);
+  await json(['runs', '--delete', whole]);
+  expect((await json(['grade', killed])).summary.fail).toBe(2);
+});
+
+test('a bare comparison takes the last run with as many repeats, and says what a selection leaves out', async () => {
+  const { json, write } = shop();
+  const repeated = ['run', '--case', 'a', '--repeats', '5'];
+  await json(repeated);
+  write('agent.mjs', answering('yes'));
+  await json(['run', '--repeats', '6']);
+  write('agent.mjs', answering('no'));
+  await json(repeated);
+  expect(await json(['compare'])).toMatchObject({
+    regressed: ['a'],
+    caveats: expect.arrayContaining([expect.stringContaining('only a selection')]),
+  });
+});
