@@ -43,6 +43,8 @@ export interface Step {
   /** The user turn that it answers, from 1. */
   turn?: number;
   model?: string;
+  /** For a model call whose request was seen, the names of the tools that it could choose from. */
+  offered_tools?: string[];
   /** Its own tokens and cost, never those of the steps inside it. */
   usage?: Usage;
   cost_usd?: number;
