@@ -4,6 +4,7 @@ import { tally, type Summary } from '../trace/status';
 import type { Status } from '../trace/verdict';
 import { groupBy, sum } from '../util/collections';
 import { formatCount, oneLine } from '../util/format';
+import { comparisonCaveats } from './comparison-caveats';
 import { concludeFrom, editedMoves, type Conclusion } from './conclusion';
 import { COMPARED_FIGURES, type FigureChange } from './figure-change';
 import { measurer } from './figures';
@@ -11,8 +12,8 @@ import { isEdited, pairUp, type Pair, type Side } from './pairing';
 import { regradablePairs, storedRegrade, type StoredRuns } from './regrading';
 import { attemptsDue, attemptsOf, isDecided } from './results';
 import { pointOf, type RunPoint } from './trend';
-import { haveSameTraces, whenRan } from '../trace/run-time';
-import { asItIs, caveatsOf, formatRegradable, reasonOf, titleOf, type Quote } from './wording';
+import { haveSameTraces } from '../trace/run-time';
+import { asItIs, formatRegradable, reasonOf, titleOf, type Quote } from './wording';
 
 /** In the order that they are shown. Only the first two enter the test. */
 export const CHANGE_KINDS = {
@@ -92,8 +93,6 @@ export function summariseChanges(base: Run, next: Run): string {
   return [...regressions, ...moves.map(({ words }) => words), ...counts].join(', ') || 'no result changed';
 }
 
-const PART_ONLY = 'The new side holds only a selection of the cases, so this says nothing of the others.';
-
 interface CompareOptions {
   quote?: Quote;
   /** Where to look for a re-grade of the base. */
@@ -131,14 +130,7 @@ export function compareRuns(base: Side, next: Side, { quote = asItIs, stored }: 
       advice: regradeAdvice(base.run.header.id, next.run.header.id, { regradable, regraded_base }, quote),
       repeat: undefined,
     }),
-    caveats: [
-      ...judgeChanges(base.run.header, next.run.header, pairs, quote),
-      ...orderCaveats(base.run.header, next.run.header),
-      ...voteChanges(compared),
-      ...(next.run.header.selection && removed.length > 0 ? [PART_ONLY] : []),
-      ...caveatsOf(base.run).map((caveat) => `Base: ${caveat}`),
-      ...caveatsOf(next.run).map((caveat) => `New: ${caveat}`),
-    ],
+    caveats: comparisonCaveats(base.run, next.run, { pairs, compared, removed }, quote),
     traits: traitChanges(compared),
     figures: COMPARED_FIGURES.map((key) => figureChange(key, base.run.header, next.run.header, compared)),
   };
@@ -179,40 +171,6 @@ function sideOf({ run, config }: Side, compared: Pair[], field: keyof Pair): Com
 /** Those that were never made count as ungraded. */
 function tallyAttempts(result: Result): Summary {
   return tally(Array.from({ length: attemptsDue(result) }, (_, at) => result.attempts[at] ?? { status: 'ungraded' }));
-}
-
-function judgeChanges(base: RunHeader, next: RunHeader, pairs: Pair[], quote: Quote): string[] {
-  const suitePairs = new Map(pairs.map(({ before, after }) => [after.suite, before.suite]));
-  return next.suites.flatMap((after) => {
-    const before = base.suites.find(({ file }) => file === suitePairs.get(after.file));
-    if (!before || before.judge_fingerprint === after.judge_fingerprint) return [];
-    const models = [before, after].map(({ judge_model }) => judge_model ?? 'none');
-    const how = models[0] === models[1] ? 'its settings differ' : models.map(quote).join(' became ');
-    return `The judge of ${quote(after.name)} changed (${how}), so a difference may be the judge's and not the agent's.`;
-  });
-}
-
-/** A flaky case passes more often with one way of counting its attempts than with another. */
-function voteChanges(compared: Pair[]): string[] {
-  const voteOf = (result: Result) => {
-    const attempts = attemptsDue(result);
-    return attempts === 1 ? 'one attempt' : `${result.pass_if} of ${attempts} attempts`;
-  };
-  const changed = compared.find(({ before, after }) => voteOf(before) !== voteOf(after));
-  if (!changed) return [];
-  const how = `${voteOf(changed.before)} became ${voteOf(changed.after)}`;
-  return [`What it takes to pass changed (${how}), so a difference may come from that and not from the agent.`];
-}
-
-/** A re-grade is made last, so it is easily taken for the newer side. */
-function orderCaveats(base: RunHeader, next: RunHeader): string[] {
-  if (haveSameTraces(base, next)) {
-    return ['Both sides hold the same traces, one of them graded again, so this shows no change of the agent.'];
-  }
-  const isMisleading = next.created_at > base.created_at && whenRan(next) < whenRan(base);
-  return isMisleading
-    ? ["The new side is a re-grade of traces that are older than the base's. You may want to swap the sides."]
-    : [];
 }
 
 function regradeAdvice(
