@@ -12,8 +12,10 @@ function isExpectation({ key, value }: Entry): boolean {
   const isOutputsKey = (name: string) => caseShape.fields?.get('outputs')?.fields?.has(name);
   if (key.text === 'outputs') return entriesOf(value).some((entry) => isOutputsKey(entry.key.text));
   if (key.text === 'assertions' || key.text === 'forbidden') return value.kind === 'list';
-  const names = itemsOf(value).flatMap((item) => textOf(item) ?? entriesOf(item).map((entry) => entry.key.text));
-  if (key.text === 'evaluators') return names.some((name) => EVALUATORS.has(name));
+  if (key.text === 'evaluators') {
+    const names = itemsOf(value).flatMap((item) => textOf(item) ?? entriesOf(item).map((entry) => entry.key.text));
+    return names.some((name) => EVALUATORS.has(name));
+  }
   return (
     key.text === 'checks' &&
     itemsOf(value)
