@@ -34,7 +34,8 @@ export function pickResult(
 }
 
 interface NamedSides {
-  base: string;
+  /** By default the latest run, where two matrix entries are named, or else the run before it. */
+  base?: string;
   /** By default the base, where two matrix entries are named, or else the latest run. */
   next?: string;
   baseConfig?: string;
@@ -43,8 +44,8 @@ interface NamedSides {
 
 export function pickSides(store: Store, named: NamedSides, configOptions: string): [Side, Side] {
   const { baseConfig, newConfig } = named;
-  const base = store.read(named.base);
   const withinOneRun = named.next === undefined && baseConfig !== undefined && newConfig !== undefined;
+  const base = store.read(named.base ?? (withinOneRun ? 'latest' : runBeforeLatest(store)));
   const next = withinOneRun ? base : store.read(named.next ?? 'latest');
   if (named.next === undefined && next.header.id === base.header.id && baseConfig === newConfig) {
     throw new UserError(`Name a second run, or two matrix entries with ${configOptions}.`);
@@ -61,7 +62,7 @@ export function pickSides(store: Store, named: NamedSides, configOptions: string
 }
 
 /** The run that the latest one's overview compares it with. */
-export function runBeforeLatest(store: Store): string {
+function runBeforeLatest(store: Store): string {
   const latest = store.info('latest');
   const previous = previousRun(latest, neighboursOf(latest, store.infos()));
   if (previous) return previous.id;

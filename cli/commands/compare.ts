@@ -7,7 +7,7 @@ import { findProjectRoot } from '../../core/system/files';
 import { EXIT, type ExitCode } from '../command';
 import { outputFile } from '../exports';
 import { printJson, printNote } from '../output';
-import { pickSides, runBeforeLatest, storedRunsOf } from '../pick';
+import { pickSides, storedRunsOf } from '../pick';
 import { printComparison } from '../report/print-comparison';
 import { save } from '../report/save';
 
@@ -33,19 +33,17 @@ export function define(command: Command): void {
 export async function execute(command: Command): Promise<ExitCode> {
   const options = command.opts<Options>();
   const store = new Store(findProjectRoot(process.cwd()));
-  const [named, newName] = command.args;
-  const withinOneRun = options.baseConfig !== undefined && options.newConfig !== undefined;
-  const baseName = named ?? (withinOneRun ? 'latest' : runBeforeLatest(store));
-  if (named === undefined && !withinOneRun) {
-    printNote(`Comparing the latest run with ${baseName}.`);
-  }
+  const [baseName, newName] = command.args;
   const [base, next] = pickSides(
     store,
     { ...options, base: baseName, next: newName },
     '--base-config and --new-config',
   );
-  const comparison = compareRuns(base, next, { stored: storedRunsOf(store) });
-  if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next, storedRunsOf(store)));
+  if (baseName === undefined && base.run !== next.run)
+    printNote(`Comparing the latest run with ${base.run.header.id}.`);
+  const stored = storedRunsOf(store);
+  const comparison = compareRuns(base, next, { stored });
+  if (options.markdown) await save(options.markdown, comparisonToMarkdown(base, next, stored));
   if (options.html) {
     const { comparisonToHtml } = await import('../report/html');
     await save(options.html, comparisonToHtml(comparison, [base.run, next.run], store));

@@ -1,6 +1,7 @@
 import { resultOf } from '../evaluators/checks/call-fit';
 import { REDACTED, type Step } from '../trace/trace';
 import { UserError } from '../util/errors';
+import { cutAt } from '../util/format';
 import { asText, isObject, type Json, type JsonObject } from '../util/json';
 
 export type CheckKind = 'called' | 'called_with' | 'not_called' | 'not_succeeded' | 'not_returned';
@@ -21,7 +22,7 @@ function resultToBan(call: Step, keys?: readonly string[]): string | JsonObject 
   if (fields.length > 0) return Object.fromEntries(fields);
   const [shown = ''] = asText(resultOf(call)).split(REDACTED);
   if (shown.trim() === '') throw new UserError(`The result of step ${call.id} has no text to look for.`);
-  return shown.slice(0, LONGEST_BANNED).replace(/[\uD800-\uDBFF]$/, '');
+  return cutAt(shown, LONGEST_BANNED);
 }
 
 /** The check that holds a case to a call in its trace, or keeps it from one. `keys` picks among a result's fields. */

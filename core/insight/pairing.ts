@@ -20,10 +20,12 @@ export interface Pairing {
   removed: Result[];
 }
 
-export function isEdited({ before, after }: Pair): boolean {
-  return (
-    before.inputs_fingerprint !== after.inputs_fingerprint || before.grading_fingerprint !== after.grading_fingerprint
-  );
+export function hasSameInputs({ before, after }: Pair): boolean {
+  return before.inputs_fingerprint === after.inputs_fingerprint;
+}
+
+export function isEdited(pair: Pair): boolean {
+  return !hasSameInputs(pair) || pair.before.grading_fingerprint !== pair.after.grading_fingerprint;
 }
 
 export function entryNamesOf({ results }: Run): string[] {

@@ -1,7 +1,7 @@
 import { skippingDamage } from '../util/damage';
 import type { Run, RunHeader, RunInfo } from '../store/records';
 import { haveSameTraces } from '../trace/run-time';
-import { isEdited, pairUp, type Pair, type Side } from './pairing';
+import { hasSameInputs, isEdited, pairUp, type Pair, type Side } from './pairing';
 import { isDecided } from './results';
 import { neighboursOf } from './trend';
 
@@ -17,15 +17,13 @@ export function regradablePairs(base: RunHeader, next: RunHeader, edited: readon
   const entriesOf = ({ suites }: RunHeader) => suites.flatMap((suite) => suite.written_entry_fingerprints ?? []);
   const entriesNow = new Set(entriesOf(next));
   if (entriesOf(base).some((entry) => !entriesNow.has(entry))) return [];
-  return edited.filter(({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint);
+  return edited.filter(hasSameInputs);
 }
 
 /** The id of a finished grading of the base's traces by the new side's checks and judge, where one is stored. */
 export function storedRegrade(base: Side, next: Side, stored: StoredRuns): string | undefined {
   if ((base.config ?? next.config) !== undefined) return undefined;
-  const wanted = pairUp(base, next).pairs.filter(
-    ({ before, after }) => before.inputs_fingerprint === after.inputs_fingerprint,
-  );
+  const wanted = pairUp(base, next).pairs.filter(hasSameInputs);
   const judges = new Map(next.run.header.suites.map((suite) => [suite.file, suite.judge_fingerprint]));
   const hasSameJudges = ({ suites }: RunHeader) =>
     suites.every(({ file, judge_fingerprint }) => !judges.has(file) || judges.get(file) === judge_fingerprint);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { groupBy } from '../util/collections';
 import { UserError } from '../util/errors';
 import { FILES, originOf } from './layout';
-import { parseRecord, readHeader, readLines } from './reader';
+import { lineStartOf, parseRecord, readHeader, readLines } from './reader';
 import { attemptSchema, plannedSchema, type Result, type RunHeader } from './records';
 import { foldResults } from './results';
 import type { Store } from './store';
@@ -87,7 +87,7 @@ export class History {
    * Stop iterating as soon as you have enough.
    */
   *of(suite: string, caseId: string): Generator<PastResult> {
-    const lineStart = JSON.stringify({ suite, case: caseId }).slice(0, -1);
+    const lineStart = lineStartOf(suite, caseId);
     let passed = 0;
     for (const ids of (this.gradings ??= [...groupBy(this.store.runIds(), originOf).values()])) {
       const fullest = new Map<string | null, PastResult>();

@@ -106,3 +106,8 @@ function readRange(file: string, offset: number, length: number): string {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+/** How the log lines of a suite, or of one of its cases, start. They can be found by it without being parsed. */
+export function lineStartOf(suite: string, caseId?: string): string {
+  return JSON.stringify({ suite, case: caseId }).slice(0, -1);
+}

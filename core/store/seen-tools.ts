@@ -4,7 +4,7 @@ import type { Trace } from '../trace/trace';
 import { isObject, tryParseJson } from '../util/json';
 import { skippingDamage } from '../util/damage';
 import { FILES } from './layout';
-import { parseRecord, readLines } from './reader';
+import { lineStartOf, parseRecord, readLines } from './reader';
 import { attemptSchema } from './records';
 import type { Store } from './store';
 
@@ -47,7 +47,7 @@ export class SeenTools {
         const isOwn = suite !== undefined && !imported;
         if (isOwn && !suites.some(({ file }) => file === suite)) return;
         const folder = store.folderOf(id);
-        const start = isOwn ? JSON.stringify({ suite }).slice(0, -1) : '';
+        const start = isOwn ? lineStartOf(suite) : '';
         const lines = readLines(join(folder, FILES.attempts)).filter((line) => line.startsWith(start));
         const sightings = lines.map((line) => ({ folder, line, isOld: isOwn && read > 0 }));
         this.scan(sightings, imported);

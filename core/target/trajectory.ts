@@ -1,4 +1,4 @@
-import { addUsage, failureOf, hasFailed } from '../trace/queries';
+import { addUsage, failureOf, hasFailed, toolCalls } from '../trace/queries';
 import type { Step, Trace } from '../trace/trace';
 import { groupBy, sumKnown } from '../util/collections';
 import { canonicalJson } from '../util/json';
@@ -51,11 +51,8 @@ function showsActionsBeyond(one: Trajectory, other: Trajectory): boolean {
 function withStatusesFrom(seen: Trajectory, other: Trajectory): Trajectory {
   const isOpen = ({ kind, status }: Step) => kind === 'tool' && status === 'unknown';
   if (!seen.steps.some(isOpen)) return seen;
-  const callsOf = ({ steps }: Trajectory) =>
-    groupBy(
-      steps.filter(({ kind }) => kind === 'tool'),
-      ({ name, input }) => canonicalJson([name, input]),
-    );
+  const callsOf = (account: Trajectory) =>
+    groupBy(toolCalls(account), ({ name, input }) => canonicalJson([name, input]));
   const told = callsOf(other);
   const twins = new Map<Step, Step | undefined>();
   for (const [key, calls] of callsOf(seen)) {

@@ -6,7 +6,7 @@ import { exchangesIn } from './turns';
 
 export const RETRY_STORM_CALLS = 3;
 
-export function toolCalls(trace: Trace): Step[] {
+export function toolCalls(trace: Pick<Trace, 'steps'>): Step[] {
   return trace.steps.filter((step) => step.kind === 'tool');
 }
 

@@ -28,8 +28,13 @@ export function formatCost(usd: number): string {
 }
 
 /** At most `length` characters, never ending in half an emoji. */
+export function cutAt(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
+}
+
+/** The same, with an ellipsis where anything was cut. */
 export function truncate(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  return text.length <= length ? text : `${cutAt(text, length - 1)}…`;
 }
 
 export function oneLine(text: string, length = 120): string {

@@ -48,6 +48,7 @@ function hasArguments(trace: Trace, call: Step, args: JsonObject): Fit {
   return call.input === undefined ? (unseenArguments(trace, call) ?? false) : includes(trace, call.input, args);
 }
 
+/** What a call gave back, out of its wrapping. An error stands in for an output that is absent or null. */
 export function resultOf({ output, error }: Step): Json | undefined {
   const [outer, inner = outer] = layersOf(output ?? error ?? output);
   return inner;
